@@ -1,0 +1,131 @@
+"""The one generation loop that the GP and the GA share."""
+
+import inspect
+import math
+import random
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from deap import base
+
+from defextract.errors import InputError, check_count
+
+_random_lock = threading.RLock()
+
+
+class Fitness(base.Fitness):
+    """One value, the higher the better. A module-level class pickles, unlike those of `deap.creator`."""
+
+    weights = (1.0,)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The size of one run.
+
+    `elite` individuals pass on unchanged. `crossover` and `mutation` are the chances that a pair is mated and
+    that a child is handed to the mutation operator. The run has converged, and stops, when the best fitness
+    has not risen for `patience` generations.
+    """
+
+    population: int
+    generations: int
+    elite: int = 0
+    crossover: float = 0.9
+    mutation: float = 1.0
+    patience: int | None = None
+
+    def __post_init__(self) -> None:
+        check_count("population", self.population, 2)
+        check_count("generations", self.generations, 0)
+        check_count("elite", self.elite, 0)
+        if self.elite >= self.population:
+            raise InputError(f"elite must be less than the population of {self.population}; got {self.elite}")
+        if not (0 <= self.crossover <= 1 and 0 <= self.mutation <= 1):
+            raise InputError(f"crossover and mutation must lie in 0 to 1; got {self.crossover} and {self.mutation}")
+
+
+class Generation(NamedTuple):
+    number: int
+    best: float
+    mean: float
+    size: float  # The mean length of an individual.
+
+
+class Run(NamedTuple):
+    best: Any
+    population: list[Any]
+    history: list[Generation]
+    converged: bool
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Lend the global generator, which DEAP's operators use, and give it back as it was."""
+    with _random_lock:
+        state = random.getstate()
+        random.seed(int(seed))
+        try:
+            yield
+        finally:
+            random.setstate(state)
+
+
+def _bound(operator: Callable[..., Any], **context: Any) -> Callable[..., Any]:
+    """The operator, given those parts of the context that its signature asks for."""
+    wanted = inspect.signature(operator).parameters
+    return partial(operator, **{name: value for name, value in context.items() if name in wanted})
+
+
+def fitness_of(individual: Any) -> float:
+    return individual.fitness.wvalues[0]
+
+
+def evolve(toolbox: base.Toolbox, search: Search, seed: int, start: Iterable[Any] = (), **context: Any) -> Run:
+    """Run one search. `start` seeds the first population.
+
+    An operator receives any of `context` (such as `problem` and `pset`) for which it has a parameter,
+    and `select` likewise receives `generation`.
+    """
+    create, evaluate, mate, mutate = (
+        _bound(getattr(toolbox, name), **context) for name in ("individual", "evaluate", "mate", "mutate")
+    )
+    with seeded(seed):
+        population = list(start)[: search.population]
+        population += [create() for _ in range(search.population - len(population))]
+        history: list[Generation] = []
+        best, improved = None, 0
+        for number in range(search.generations + 1):
+            if number:
+                select = _bound(toolbox.select, generation=number - 1, **context)
+                parents = select(population, search.population - search.elite)
+                population = population[: search.elite] + _offspring(parents, toolbox.clone, mate, mutate, search)
+            fresh = [individual for individual in population if not individual.fitness.valid]
+            for individual, values in zip(fresh, toolbox.map(evaluate, fresh), strict=True):
+                individual.fitness.values = values
+            population.sort(key=fitness_of, reverse=True)
+            if best is None or fitness_of(population[0]) > fitness_of(best):
+                best, improved = population[0], number
+            mean = math.fsum(map(fitness_of, population)) / len(population)
+            history.append(Generation(number, fitness_of(population[0]), mean, sum(map(len, population)) / len(population)))
+            if search.patience is not None and number - improved >= search.patience:
+                return Run(best, population, history, converged=True)
+    return Run(best, population, history, converged=False)
+
+
+def _offspring(parents: list[Any], clone: Any, mate: Any, mutate: Any, search: Search) -> list[Any]:
+    children = [clone(parent) for parent in parents]
+    random.shuffle(children)  # Some selections return an individual's copies side by side.
+    for at in range(1, len(children), 2):
+        if random.random() < search.crossover:
+            children[at - 1], children[at] = mate(children[at - 1], children[at])
+            del children[at - 1].fitness.values, children[at].fitness.values
+    for at, child in enumerate(children):
+        if random.random() < search.mutation:
+            (children[at],) = mutate(child)
+            del children[at].fitness.values
+    return children

@@ -1,0 +1,78 @@
+"""Reading files within the limits, and replacing them only when the new content is whole."""
+
+import io
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from defextract import limits
+from defextract.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def read_bytes(path: PathLike) -> bytes:
+    try:
+        if (size := Path(path).stat().st_size) > limits.FILE_BYTES:
+            raise InputError(f"{path}: {size >> 20} MB is past the limit of {limits.FILE_BYTES >> 20} MB a file")
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if not data:
+        raise InputError(f"{path}: the file is empty")
+    return data
+
+
+def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
+    advice = "name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16"
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read()
+    except LookupError as error:
+        raise InputError(f"{name}: unknown encoding {encoding!r}") from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{name}, line {line}: not {encoding or 'UTF-8'} text; {advice}") from error
+    if "\0" in text:
+        raise InputError(f"{name}: holds NUL bytes, so it is binary or in another encoding; {advice}")
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path, encoding)
+
+
+def files_below(folder: Path) -> list[Path]:
+    """All files in a folder, less hidden ones and the lock files of office programs."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    )
+
+
+def check_writable(path: PathLike) -> None:
+    """Fail before long work, not after it."""
+    if Path(path).is_dir():
+        raise InputError(f"{path}: is a folder; name a file to write")
+    if not Path(path).parent.is_dir():
+        raise InputError(f"{path}: can't write there, as the folder {Path(path).parent} doesn't exist")
+
+
+def write_text(path: PathLike, text: str) -> None:
+    check_writable(path)
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        if Path(path).exists() and not Path(path).is_file():  # A pipe or device must not be replaced.
+            Path(path).write_text(text, encoding="utf-8", newline="")
+            return
+        try:
+            draft.write_text(text, encoding="utf-8", newline="")
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: can't write it: {error.strerror}") from error

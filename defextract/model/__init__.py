@@ -1,0 +1,1 @@
+"""Weighted rules and a threshold: scoring, explaining and storing."""

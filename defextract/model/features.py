@@ -1,0 +1,93 @@
+"""What a model can weigh: rules, and Python functions of a sentence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from defextract import markup
+from defextract.rules.engines import Matcher
+from defextract.rules.parsing import parse_rule
+from defextract.rules.table import Rows, Table
+from defextract.rules.tree import Rule
+from defextract.text.sentence import Sentence
+
+EVOLVED, HAND_WRITTEN = "evolved", "hand-written"
+_ENTITIES = frozenset(["person", "organisation", "location"])
+_STYLES = frozenset(["bold", "italic", "smallcaps"])
+
+
+@dataclass(frozen=True)
+class PythonFeature:
+    """A function from a `Sentence` to true or false. A model file holds only its name."""
+
+    name: str
+    function: Callable[[Sentence], object]
+    size = 1
+
+    def __str__(self) -> str:
+        return f"{self.name}()"
+
+    @property
+    def reading(self) -> str:
+        return f"The Python function {self.name} returns true."
+
+
+Feature = Rule | PythonFeature
+
+
+def as_feature(feature: Any) -> Feature:
+    if isinstance(feature, PythonFeature):
+        return feature
+    if callable(feature):
+        return PythonFeature(getattr(feature, "__name__", type(feature).__name__), feature)
+    return parse_rule(feature)
+
+
+def feature_rows(feature: Feature, matcher: Matcher) -> Rows:
+    if isinstance(feature, Rule):
+        return matcher.rows(feature)
+    return np.flatnonzero([bool(feature.function(sentence)) for sentence in matcher.table.sentences])
+
+
+def missing_annotation(feature: Feature, table: Table) -> str | None:
+    """The annotation that a rule asks about and no token of the corpus has, if there is one."""
+    marks = {leaf.value for leaf in feature.leaves() if leaf.kind == "mark"} if isinstance(feature, Rule) else set()
+    for name, group in (("named entities", _ENTITIES), ("keywords", {"keyword"}), ("bold or italic", _STYLES)):
+        if marks & group and not any(Rule("mark", mark) in table.vocabulary.holders for mark in group):
+            return name
+    return None
+
+
+@dataclass(frozen=True)
+class WeightedRule:
+    """A feature in a model. On the training data it fired on `coverage` of all examples, and
+    `precision` of those were positive."""
+
+    rule: Feature
+    weight: float
+    origin: str = HAND_WRITTEN
+    precision: float | None = None
+    coverage: float | None = None
+    example: str | None = None
+
+    COLUMNS = ("Weight", "Rule", "Reading", "Origin", "Precision", "Coverage", "Example")
+
+    @property
+    def reading(self) -> str:
+        return self.rule.reading
+
+    @property
+    def names_term(self) -> bool:
+        return isinstance(self.rule, Rule) and any(leaf.kind == "term" for leaf in self.rule.leaves())
+
+    def cells(self) -> tuple[str, ...]:
+        shares = ("–" if share is None else f"{share:.2%}" for share in (self.precision, self.coverage))
+        return (f"{self.weight:+.2f}", str(self.rule), self.reading, self.origin, *shares, self.example or "–")
+
+    def __str__(self) -> str:
+        return f"{self.weight:+.2f}  {self.rule}"
+
+    def _repr_html_(self) -> str:
+        return markup.table(self.COLUMNS, [self.cells()])

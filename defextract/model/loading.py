@@ -1,0 +1,88 @@
+"""Reading a model file. Nothing in it is ever run."""
+
+import os
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from defextract.errors import ModelError, RuleError
+from defextract.files import PathLike
+from defextract.model.features import HAND_WRITTEN, Feature, PythonFeature, WeightedRule
+from defextract.model.model import Model
+from defextract.model.storage import FORMAT, VERSION, loading_advice
+from defextract.rules.parsing import parse_rule
+from defextract.stored import Fields
+from defextract.text.lexicon import DATA
+from defextract.text.tagsets import TAGSETS
+
+Functions = Mapping[str, Callable[..., Any]]
+
+
+def load(path: PathLike = "english", *, functions: Functions | None = None) -> Model:
+    """Load a model file, or the bundled model by its name "english".
+
+    `functions` gives, by name, the Python features that the model was trained with.
+    """
+    if path == "english":
+        return _english()
+    return _model(Fields.read(path, FORMAT, VERSION, ModelError), functions or {})
+
+
+@cache
+def _english() -> Model:
+    return load(DATA / "english.json")
+
+
+def as_model(model: Any) -> Model:
+    """Take a model, a fitted classifier, a model file's path, or None for the bundled model."""
+    if model is None or isinstance(model, str | os.PathLike):
+        return load("english" if model is None else model)
+    if not isinstance(found := getattr(model, "model_", model), Model):
+        raise ModelError(f"model must be a Model, a fitted DefinitionClassifier or a path; got {model!r:.80}")
+    return found
+
+
+def _model(fields: Fields, functions: Functions, is_gate: bool = False) -> Model:
+    fields.only("notes", "unit", "tagset", "tags", "threshold", "slope", "intercept", "rules", *["gate"][is_gate:])
+    rules = [fields.child(item, f"rule {number}") for number, item in enumerate(fields.get("rules", list), 1)]
+    needed = [name for rule in rules if (name := rule.get("function", str, None))]
+    if not functions.keys() >= set(needed):
+        raise fields.fault(f"the model uses Python features, which a file can't hold. {loading_advice(needed)}")
+    if (slope := fields.get("slope", float, 1.0)) <= 0:
+        raise fields.fault(f'"slope" must be above 0; got {slope}')
+    gate = fields.get("gate", dict, None)
+    model = Model(
+        tuple(_weighted_rule(rule, functions) for rule in rules),
+        threshold=fields.get("threshold", float),
+        intercept=fields.get("intercept", float, 0.0),
+        slope=slope,
+        unit=fields.get("unit", str, "sentence", ("sentence", "term")),
+        tagset=fields.get("tagset", str, "penn", (*TAGSETS, "custom")),
+        tags=tuple(map(str, fields.get("tags", list, []))),
+        gate=None if gate is None else _model(fields.child(gate, "gate"), functions, is_gate=True),
+        notes=fields.get("notes", str, ""),
+    )
+    for rule, weighted in zip(rules, model.rules, strict=True):
+        if model.unit == "sentence" and weighted.names_term:
+            raise rule.fault('TERM never matches in a model of sentences; set "unit" to "term"')
+    return model
+
+
+def _weighted_rule(fields: Fields, functions: Functions) -> WeightedRule:
+    fields.only("rule", "function", "weight", "origin", "precision", "coverage", "example")
+    feature: Feature
+    if name := fields.get("function", str, None):
+        feature = PythonFeature(name, functions[name])
+    else:
+        try:
+            feature = parse_rule(fields.get("rule", str))
+        except RuleError as error:
+            raise fields.fault(str(error)) from error
+    return WeightedRule(
+        feature,
+        fields.get("weight", float),
+        fields.get("origin", str, HAND_WRITTEN),
+        fields.get("precision", float, None),
+        fields.get("coverage", float, None),
+        fields.get("example", str, None),
+    )

@@ -1,0 +1,41 @@
+"""Which linguistic objects a token satisfies."""
+
+from functools import lru_cache
+
+from defextract.rules.tree import TERM, Rule
+from defextract.text.lexicon import fold
+from defextract.text.sentence import Token
+from defextract.text.tagsets import CLASSES_OF_TAG
+
+# Stand-ins in a term's example, for the term and for the far context. No tokeniser yields these words.
+TERM_TOKEN = Token(" TERM ")
+CUT_TOKEN = Token(" ... ")
+
+SUFFIX_SIZES = (2, 3, 4)
+
+
+@lru_cache(maxsize=2**16)
+def objects_of(token: Token) -> tuple[Rule, ...]:
+    if token in (TERM_TOKEN, CUT_TOKEN):
+        return (TERM,) if token == TERM_TOKEN else ()
+    word = fold(token.word)
+    marks = sorted(token.marks)
+    if token.word[:1].isupper():
+        marks.append("upper" if token.word.isupper() and len(word) > 1 else "capital")
+    if any(map(str.isdigit, word)):
+        marks.append("digit")
+    if len(word) >= 10:
+        marks.append("long")
+    words = dict.fromkeys([fold(token.lemma) or word, word]) if word[:1].isalpha() else ()
+    return tuple(
+        dict.fromkeys(
+            [
+                *(Rule("word", value) for value in words),
+                Rule("form", word),
+                *(Rule("suffix", word[-size:]) for size in SUFFIX_SIZES if len(word) > size + 1 and word.isalpha()),
+                *([Rule("tag", token.tag)] if token.tag else []),
+                *(Rule("class", name) for name in CLASSES_OF_TAG.get(token.tag, ())),
+                *(Rule("mark", name) for name in marks),
+            ]
+        )
+    )

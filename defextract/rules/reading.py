@@ -1,0 +1,60 @@
+"""A rule in plain English."""
+
+from typing import TYPE_CHECKING
+
+from defextract.rules.printing import MARKS
+from defextract.text.facts import FACTS
+from defextract.text.tagsets import CLASSES, PENN_NAMES
+
+if TYPE_CHECKING:
+    from defextract.rules.tree import Rule
+
+_PLAIN = {
+    "any": "any word",
+    "empty": "nothing",
+    "start": "the start of the sentence",
+    "end": "the end of the sentence",
+    "phrase": "a noun phrase",
+    "term": "the term",
+}
+
+
+def rule_reading(rule: "Rule") -> str:
+    facts = [FACTS[name] for name in rule.value.split()] if rule.kind == "term" else None
+    if facts:
+        return f"The term {_listed(facts, 'and')}."
+    text = "; and, anywhere, ".join(_reading(part, top=True) for part in rule.conjuncts)
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _listed(items: list[str], word: str) -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def _reading(rule: "Rule", top: bool = False) -> str:
+    kind, value = rule.kind, rule.value
+    parts = [_reading(part) for part in rule.parts]
+    match kind:
+        case "sequence":
+            return ", then ".join(parts) if top else f"({', then '.join(parts)})"
+        case "choice":
+            return _listed(parts, "or")
+        case "option":
+            return f"perhaps {parts[0]}"
+        case "star":
+            return "any words" if rule.parts[0].kind == "any" else f"{parts[0]} any number of times"
+        case "term" if value:
+            return f"the term (which {_listed([FACTS[name] for name in value.split()], 'and')})"
+        case "word":
+            return f"“{value}”"
+        case "form":
+            return f"exactly “{value}”" if value.isalpha() else f"“{value}”"
+        case "suffix":
+            return f"a word ending in “{value}”"
+        case "tag":
+            return PENN_NAMES.get(value, f"a token tagged “{value}”")
+        case "class":
+            return CLASSES[value][0]
+        case "mark":
+            return MARKS.get(value, f"a word marked “{value}”")
+    return _PLAIN[kind]

@@ -1,0 +1,135 @@
+"""The examples that rules run over, as arrays: a row is a sentence, or a term in its context."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from defextract.rules.objects import CUT_TOKEN, TERM_TOKEN, objects_of
+from defextract.rules.tree import ANY, TERM, Rule
+from defextract.text.candidates import Candidate
+from defextract.text.facts import FACT_INDEX, Flags
+from defextract.text.mentions import Mentions
+from defextract.text.sentence import Sentence, Token
+
+Rows = NDArray[Any]
+
+# Tokens kept on each side of a term. A row then fits 32 bits, and a long sentence costs no more than its length.
+CONTEXT = 14
+
+
+class Vocabulary:
+    """Numbers the distinct tokens, and knows which of them satisfy each object."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        numbers = {TERM_TOKEN: 0, CUT_TOKEN: 1}
+        ids = [numbers.setdefault(token, len(numbers)) for sentence in sentences for token in sentence.tokens]
+        self.tokens: list[Token] = list(numbers)
+        self.ids = np.array(ids, np.min_scalar_type(len(numbers)))
+        self.holders: dict[Rule, list[int]] = defaultdict(list)
+        for number, token in enumerate(self.tokens):
+            for item in objects_of(token):
+                self.holders[item].append(number)
+
+
+def ranges(starts: Rows, lengths: Rows) -> Rows:
+    """All of range(start, start + length), for each pair, end to end."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`ids` holds all rows end to end. A table of terms also has each row's candidate and facts."""
+
+    vocabulary: Vocabulary
+    ids: Rows
+    lengths: Rows
+    sentences: Sequence[Sentence]
+    candidates: Sequence[Candidate] | None = None
+    facts: Flags | None = None
+
+    @classmethod
+    def of_sentences(cls, sentences: Sequence[Sentence]) -> "Table":
+        vocabulary = Vocabulary(sentences)
+        return cls(vocabulary, vocabulary.ids, np.array([len(s) for s in sentences], int), sentences)
+
+    @classmethod
+    def of_mentions(cls, documents: Sequence[Mentions]) -> "Table":
+        """Each candidate collapsed to one TERM token, with its near context."""
+        sentences = [sentence for mentions in documents for sentence in mentions.sentences]
+        candidates = [candidate for mentions in documents for candidate in mentions.candidates]
+        facts = np.hstack([np.zeros((len(FACT_INDEX), 0), bool), *(mentions.facts for mentions in documents)])
+        identities = np.array([id(sentence) for sentence in sentences], np.uint64)
+        changes = np.diff(identities, prepend=np.uint64(0)) != 0
+        base = cls.of_sentences([sentences[row] for row in np.flatnonzero(changes)])
+        owner = np.cumsum(changes) - 1
+        starts = np.array([candidate.start for candidate in candidates], int)
+        ends = np.array([candidate.end for candidate in candidates], int)
+        left = np.minimum(starts, CONTEXT + 1)
+        right = np.minimum(base.lengths[owner] - ends, CONTEXT + 1)
+        # The TERM takes the place of the candidate's last token, so its context is two ranges.
+        firsts = np.column_stack([starts - left, ends - 1]) + base.offsets[owner, None]
+        ids = base.ids[ranges(firsts.ravel(), np.column_stack([left, right + 1]).ravel())]
+        table = cls(base.vocabulary, ids, left + 1 + right, sentences, candidates, np.ascontiguousarray(facts))
+        ids[table.offsets + left] = 0
+        ids[table.offsets[left > CONTEXT]] = 1
+        ids[(table.offsets + left + right)[right > CONTEXT]] = 1
+        return table
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def take(self, rows: Rows) -> "Table":
+        return Table(
+            self.vocabulary,
+            self.ids[ranges(self.offsets[rows], self.lengths[rows])],
+            self.lengths[rows],
+            [self.sentences[row] for row in rows.tolist()],
+            None if self.candidates is None else [self.candidates[row] for row in rows.tolist()],
+            None if self.facts is None else np.ascontiguousarray(self.facts[:, rows]),
+        )
+
+    def tokens(self, row: int) -> list[Token]:
+        start = self.offsets[row]
+        return [self.vocabulary.tokens[number] for number in self.ids[start : start + self.lengths[row]].tolist()]
+
+    @cached_property
+    def offsets(self) -> Rows:
+        return np.cumsum(self.lengths) - self.lengths
+
+    @cached_property
+    def row_at(self) -> Rows:
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
+
+    @cached_property
+    def _by_token(self) -> tuple[Rows, Rows, Rows]:
+        counts = np.bincount(self.ids, minlength=len(self.vocabulary.tokens))
+        return np.argsort(self.ids, kind="stable").astype(np.int32), np.cumsum(counts) - counts, counts
+
+    def has_facts(self, item: Rule) -> Flags:
+        """For each row, whether it has all the facts that a TERM object names."""
+        if self.facts is None:
+            return np.zeros(len(self), bool)
+        return self.facts[[FACT_INDEX[name] for name in item.value.split()]].all(axis=0)
+
+    def positions(self, item: Rule) -> Rows:
+        """The places in `ids` of the tokens that satisfy a one-token object."""
+        if item == ANY:
+            return np.arange(len(self.ids))
+        order, starts, counts = self._by_token
+        holders = np.array(self.vocabulary.holders.get(TERM if item.kind == "term" else item, []), int)
+        found = order[ranges(starts[holders], counts[holders])]
+        return found[self.has_facts(item)[self.row_at[found]]] if item.kind == "term" else found
+
+    def characters(self, row: int, start: int, end: int) -> tuple[int, int]:
+        """The range of its sentence's text that tokens start to end of a row stand for."""
+        sentence = self.sentences[row]
+        if self.candidates is not None:
+            candidate = self.candidates[row]
+            term_at = min(candidate.start, CONTEXT + 1)
+            start, end = (at - term_at + (candidate.start if at <= term_at else candidate.end - 1) for at in (start, end))
+        return sentence.starts[start], sentence.ends[end - 1]

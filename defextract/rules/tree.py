@@ -1,0 +1,87 @@
+"""A rule as a tree of plain, hashable data."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from defextract import markup
+from defextract.rules.printing import rule_text
+from defextract.rules.reading import rule_reading
+
+# The linguistic objects that match exactly one token.
+TOKEN_KINDS = frozenset(["word", "form", "suffix", "tag", "class", "mark", "term", "any"])
+
+
+class Rule(NamedTuple):
+    """A pattern over tagged tokens. `str` gives its text form, which `parse_rule` reads back.
+
+    A leaf's kind is one of TOKEN_KINDS, "phrase", "empty", "start" or "end". The operators are
+    "option", "star", "sequence", "choice" and, at the top only, "and".
+    """
+
+    kind: str
+    value: str = ""
+    parts: tuple["Rule", ...] = ()
+
+    def __str__(self) -> str:
+        return rule_text(self)
+
+    def __repr__(self) -> str:
+        return f"parse_rule({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        return markup.table(["Rule", "Reading"], [[markup.element("code", str(self)), self.reading]])
+
+    @property
+    def reading(self) -> str:
+        """The rule in plain English."""
+        return rule_reading(self)
+
+    @property
+    def size(self) -> int:
+        """How many objects it names. Each fact of a TERM counts as one more."""
+        if self.parts:
+            return sum([part.size for part in self.parts])
+        return 1 + len(self.value.split()) if self.kind == "term" else 1
+
+    @property
+    def conjuncts(self) -> tuple["Rule", ...]:
+        return self.parts if self.kind == "and" else (self,)
+
+    @property
+    def steps(self) -> tuple["Rule", ...]:
+        return self.parts if self.kind == "sequence" else (self,)
+
+    def leaves(self) -> Iterator["Rule"]:
+        if not self.parts:
+            yield self
+        for part in self.parts:
+            yield from part.leaves()
+
+
+ANY, EMPTY, START, END, TERM, NP = map(Rule, ["any", "empty", "start", "end", "term", "phrase"])
+
+
+def combine(kind: str, parts: Iterable[Rule]) -> Rule:
+    """A sequence, choice or conjunction. Nested ones of the same kind are spliced in."""
+    flat: list[Rule] = []
+    for part in parts:
+        flat += part.parts if part.kind == kind else (part,)
+    return Rule(kind, "", tuple(flat)) if len(flat) > 1 else flat[0] if flat else EMPTY
+
+
+def star(part: Rule) -> Rule:
+    return Rule("star", "", (part,))
+
+
+def option(part: Rule) -> Rule:
+    return Rule("option", "", (part,))
+
+
+def term(facts: Iterable[str]) -> Rule:
+    return Rule("term", " ".join(sorted(set(facts))))
+
+
+GAP = star(ANY)
+_NOUN = Rule("class", "NOUN")
+_MODIFIER = combine("choice", [Rule("class", "ADJ"), _NOUN, Rule("tag", "HYPH")])
+NP_MEANING = combine("sequence", [option(Rule("class", "DET")), star(_MODIFIER), _NOUN])

@@ -1,0 +1,33 @@
+"""Precision, recall and F, always from counts."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+
+class Scores(NamedTuple):
+    precision: float
+    recall: float
+    f: float
+    support: int  # How many definitions there were to find.
+
+
+def f_measure(hits: Any, false_alarms: Any, misses: Any, kappa: float = 1.0) -> Any:
+    """(1 + κ²)PR / (κ²P + R), for numbers or arrays. It is 0 where there is no hit."""
+    weighted = (1 + kappa**2) * hits
+    return weighted / np.maximum(weighted + kappa**2 * misses + false_alarms, 1e-300)
+
+
+def score(labels: ArrayLike, predictions: ArrayLike, kappa: float = 1.0) -> Scores:
+    """Compare 0/1 predictions with 0/1 labels."""
+    truth, said = np.asarray(labels, bool), np.asarray(predictions, bool)
+    hits, wanted, offered = int((truth & said).sum()), int(truth.sum()), int(said.sum())
+    f = float(f_measure(hits, offered - hits, wanted - hits, kappa))
+    return Scores(hits / max(offered, 1), hits / max(wanted, 1), f, wanted)
+
+
+def sigmoid(values: Any) -> Any:
+    return 0.5 + 0.5 * np.tanh(0.5 * values)

@@ -1,0 +1,68 @@
+"""From a document to tagged sentences that know their marks and their place."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from defextract.text.cleaning import Spellings, clean
+from defextract.text.document import HIDDEN, KEY_TERM, Document, Mark
+from defextract.text.sentence import Place, Sentence, shared_token, shifted
+from defextract.text.splitting import sentence_spans
+from defextract.text.tagging import Tagger
+
+
+class _Piece(NamedTuple):
+    text: str
+    place: Place
+    shifts: tuple[tuple[int, int], ...]
+    marks: list[Mark]
+
+
+def analyse(document: Document, tagger: Tagger) -> list[Sentence]:
+    pieces = list(_pieces(document, tagger.language))
+    sentences = []
+    for piece, sentence in zip(pieces, tagger.sentences(piece.text for piece in pieces), strict=True):
+        sentence.place, sentence.shifts = piece.place, piece.shifts
+        if piece.marks:
+            _apply(piece.marks, sentence)
+        if sentence.tokens:
+            sentences.append(sentence)
+    return sentences
+
+
+def _pieces(document: Document, language: str) -> Iterator[_Piece]:
+    spellings = Spellings(document.text)
+    heading = None
+    for number, (block, offset) in enumerate(zip(document.blocks, document.offsets, strict=True)):
+        text, shifts = clean(block, spellings)
+        back = [(at + shift, -shift) for at, shift in shifts]
+        if block.kind == "heading":
+            heading = text.strip()
+        spans = list(sentence_spans(text, language))
+        marks: list[list[Mark]] = [[] for _ in spans]
+        for mark in block.marks:
+            if mark.name != HIDDEN and spans:
+                first, last = shifted(mark.start, back), shifted(mark.end - 1, back) + 1
+                lowest = bisect_right(spans, first, key=lambda span: span[1])
+                for index in range(lowest, bisect_left(spans, last, key=lambda span: span[0])):
+                    marks[index].append(Mark(first - spans[index][0], last - spans[index][0], mark.name))
+        for (start, end), own in zip(spans, marks, strict=True):
+            page = next((page for at, page in reversed(block.pages) if at <= shifted(start, shifts)), None)
+            place = Place(number, block.kind, heading, page)
+            yield _Piece(text[start:end], place, _shifts_within(shifts, start, end, offset), own)
+
+
+def _shifts_within(shifts: Sequence[tuple[int, int]], start: int, end: int, offset: int) -> tuple[tuple[int, int], ...]:
+    first, last = (bisect_right(shifts, at, key=lambda shift: shift[0]) for at in (start, end - 1))
+    return tuple((max(at - start, 0), shift + start + offset) for at, shift in shifts[first - 1 : last])
+
+
+def _apply(marks: list[Mark], sentence: Sentence) -> None:
+    tokens, marked = list(sentence.tokens), []
+    for mark in marks:
+        start, end = sentence.tokens_within(mark.start, mark.end)
+        if start < end:
+            marked.append(Mark(start, end, mark.name))
+        if mark.name != KEY_TERM:
+            tokens[start:end] = [shared_token(*t[:3], t.marks | {mark.name}) for t in tokens[start:end]]
+    sentence.tokens, sentence.marked = tuple(tokens), tuple(marked)

@@ -1,0 +1,82 @@
+"""Undo what typesetting did to a block's text, and keep the way back to its offsets."""
+
+import unicodedata
+from collections.abc import Container, Iterator
+from functools import cached_property
+
+import regex
+
+from defextract.text.document import HIDDEN, Block
+from defextract.text.lexicon import book_rates
+
+_TYPESETTING = regex.compile(
+    r"(?P<broken>(?<=\p{L})[-\u2010\xad][ \t]*\r?\n\s*(?=\p{L}))"
+    r"|(?P<space>[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f])"
+    r"|(?P<invisible>[\xad\u200b\u2060\ufeff\ud800-\udfff]+)"
+    r"|(?P<ligature>[\ufb00-\ufb06])"
+    r"|(?P<accent>\p{L}\p{Mn}+)"
+)
+_LAST_WORD = regex.compile(r"(?r)\p{L}+")
+_NEXT_WORD = regex.compile(r"\p{L}+")
+
+
+class Spellings:
+    """The words and hyphenated pairs of a document, gathered only if a line ends in a hyphen."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _seen(self) -> frozenset[str]:
+        text = self._text.lower()
+        return frozenset(_NEXT_WORD.findall(text) + regex.findall(r"\b\p{L}+-\p{L}+", text, overlapped=True))
+
+    def __contains__(self, spelling: object) -> bool:
+        return spelling in self._seen
+
+
+def clean(block: Block, spellings: Container[str]) -> tuple[str, list[tuple[int, int]]]:
+    """The clean text, and (offset, shift) pairs: from that offset on, adding the shift gives the raw one."""
+    pieces, shifts, done, length = [], [(0, 0)], 0, 0
+    for start, end, replacement in sorted(_edits(block, spellings)):
+        if start < done:
+            continue
+        pieces += [block.text[done:start], replacement]
+        length += start - done + len(replacement)
+        done = end
+        if end - start != len(replacement):
+            shifts.append((length, done - length))
+    return "".join(pieces) + block.text[done:], shifts
+
+
+def _edits(block: Block, spellings: Container[str]) -> Iterator[tuple[int, int, str]]:
+    yield from ((start, end, "") for start, end, name in block.marks if name == HIDDEN)
+    for match in _TYPESETTING.finditer(block.text):
+        match match.lastgroup:
+            case "broken":
+                replacement = "-" if _keeps_hyphen(match, spellings) else ""
+            case "space":
+                replacement = " "
+            case "invisible":
+                replacement = ""
+            case "ligature":
+                replacement = unicodedata.normalize("NFKC", match[0])
+            case _:
+                replacement = unicodedata.normalize("NFC", match[0])
+        yield match.start(), match.end(), replacement
+
+
+def _keeps_hyphen(match: regex.Match[str], spellings: Container[str]) -> bool:
+    """Tell "blood-/vessel" from "evapo-/ration": by the document's own spelling, then by known words."""
+    before = _LAST_WORD.match(match.string, 0, match.start())
+    after = _NEXT_WORD.match(match.string, match.end())
+    assert before and after
+    left, right = before[0].lower(), after[0].lower()
+    if match[0][0] == "\xad":
+        return False
+    if f"{left}-{right}" in spellings or (after[0].istitle() and not before[0].isupper()):
+        return True
+    known = book_rates()
+    if left + right in spellings or left + right in known:
+        return False
+    return all(len(part) > 3 and part in known for part in (left, right))

@@ -1,0 +1,49 @@
+"""Every candidate term of a document, with its facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from defextract.text.candidates import Candidate, candidates, term_key
+from defextract.text.facts import FACT_INDEX, Flags, fact_matrix
+from defextract.text.references import joined_sentences
+from defextract.text.sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """Parallel lists, one item a mention. `positions` number the document's sentences."""
+
+    sentences: list[Sentence]
+    positions: list[int]
+    candidates: list[Candidate]
+    keys: list[str]
+    facts: Flags
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def take(self, rows: Sequence[int]) -> "Mentions":
+        return Mentions(
+            [self.sentences[row] for row in rows],
+            [self.positions[row] for row in rows],
+            [self.candidates[row] for row in rows],
+            [self.keys[row] for row in rows],
+            self.facts[:, np.asarray(rows, int)],
+        )
+
+
+def find_mentions(document: Sequence[Sentence]) -> Mentions:
+    """Mentions in headings inform the facts, but are left out: a heading defines nothing by itself."""
+    found = [candidates(sentence) for sentence in document]
+    rows = [(number, document[number], c) for number, group in enumerate(found) for c in group]
+    plain = len(rows)
+    rows += joined_sentences(document, found)
+    positions, sentences, spans = ([row[column] for row in rows] for column in range(3))
+    shared: dict[str, str] = {}
+    keys = [shared.setdefault(key := term_key(s.tokens[c.start : c.end]), key) for _, s, c in rows]
+    facts = fact_matrix(sentences, positions, spans, keys)  # type: ignore[arg-type]
+    facts[FACT_INDEX["borrowed"], plain:] = True
+    everything = Mentions(sentences, positions, spans, keys, facts)  # type: ignore[arg-type]
+    return everything.take([row for row, (_, s, _) in enumerate(rows) if s.place.kind != "heading"])

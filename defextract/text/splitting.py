@@ -1,0 +1,56 @@
+"""Cutting text into sentences and tokens."""
+
+from collections.abc import Iterator
+
+import regex
+import sentencex
+
+from defextract import limits
+from defextract.errors import InputError
+
+# Follows the English Web Treebank, which the tagger learned from: hyphens and clitics are tokens.
+_TOKEN = regex.compile(
+    r"""
+    [A-Za-z]++(?=[ ,;)]|$)(?<!\b(?:https?|www))
+  | (?:https?://|www\.)\S*[\w/]
+  | (?:\p{L}\.){2,8}
+  | (?i:etc|vs|cf|al|fig|dr|mr|mrs|ms|st|prof|inc|approx|viz)\.(?=.)
+  | \d++(?:[.,:]\d++)++
+  | \w+?(?=(?i:n['’]t)\b)
+  | (?i:n['’]t)\b
+  | (?<=\w)['’](?i:s|re|ve|ll|d|m)\b
+  | (?i:o|d)['’]\w{3,}
+  | (?i:anti|bi|co|de|e|inter|intra|mid|mis|multi|non|post|pre|re|semi|sub|un)-\w++
+  | \w++(?:[&.](?=\p{Ll}|\p{Lu}\b)\w++)*+(?:\+\+|\#(?!\w))?
+  | -{2,} | \.{2,} | `` | ''
+  | \S
+    """,
+    regex.VERBOSE,
+)
+_CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
+
+
+def token_spans(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """The start offsets and the end offsets of a sentence's tokens."""
+    spans = []
+    for match in _TOKEN.finditer(text):
+        spans.append(match.span())
+        if len(spans) > limits.SENTENCE_TOKENS:
+            raise InputError(
+                f"the sentence that begins {text[:40]!r} is past the limit of {limits.SENTENCE_TOKENS:,} tokens"
+            )
+    starts, ends = zip(*spans, strict=True) if spans else ((), ())
+    return starts, ends
+
+
+def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
+    """The sentences of one clean block, without the space around them."""
+    starts = [0]
+    for boundary in sentencex.get_sentence_boundaries(language, text)[1:]:
+        # The splitter breaks after "Doe et al. [2015]", but no sentence begins in lower case.
+        if not _CONTINUES.match(text, boundary["start_index"]):
+            starts.append(boundary["start_index"])
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        piece = text[start:end]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())

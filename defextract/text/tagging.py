@@ -1,0 +1,99 @@
+"""Taggers, and the many forms in which a caller may give sentences."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from defextract.errors import InputError
+from defextract.text.cleaning import Spellings, clean
+from defextract.text.document import Block
+from defextract.text.english import penn_tags
+from defextract.text.lexicon import lemma_of
+from defextract.text.sentence import Sentence, Token, shared_token
+from defextract.text.spacy_tagger import SpacyTagger, from_spacy
+from defextract.text.splitting import token_spans
+
+
+class Tagger(Protocol):
+    @property
+    def language(self) -> str: ...
+
+    def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]: ...
+
+
+@dataclass(frozen=True)
+class _WordTagger:
+    """Splits text into words, and asks a function for a tag, (word, tag) or (word, tag, lemma) for each."""
+
+    function: Callable[[list[str]], Sequence[Any]]
+    language: str = "en"
+
+    def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]:
+        for text in texts:
+            starts, ends = token_spans(text)
+            words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+            answers = self.function(words) if words else []
+            if len(answers) != len(words):
+                raise InputError(f"the tagger gave {len(answers)} tags for the {len(words)} words of {text!r}")
+            tokens = [
+                shared_token(word, answer, lemma_of(word, answer)) if isinstance(answer, str) else _token(answer)
+                for word, answer in zip(words, answers, strict=True)
+            ]
+            yield Sentence(text, tuple(tokens), starts, ends)
+
+
+def _no_tags(words: list[str]) -> list[str]:
+    return [""] * len(words)
+
+
+_NAMED = {"english": _WordTagger(penn_tags), "words": _WordTagger(_no_tags)}
+
+
+def as_tagger(tagger: Any = None) -> Tagger:
+    """Take "english" (or None), "words", a spaCy pipeline, or a function from words to tags."""
+    if tagger is None or (isinstance(tagger, str) and tagger in _NAMED):
+        return _NAMED[tagger or "english"]
+    if hasattr(tagger, "sentences"):
+        return tagger
+    if hasattr(tagger, "pipe") and hasattr(tagger, "vocab"):
+        return SpacyTagger(tagger)
+    if isinstance(tagger, str) and tagger.startswith("spacy:"):
+        return SpacyTagger.load(tagger.removeprefix("spacy:"))
+    if callable(tagger):
+        return _WordTagger(tagger)
+    raise InputError(f'tagger must be "english", "words", "spacy:NAME", a spaCy pipeline or a function; got {tagger!r}')
+
+
+def tag(sentences: Iterable[Any], tagger: Any = None) -> list[Sentence]:
+    """Tag sentences once, to reuse them. Those that are tagged already pass through.
+
+    Each may be a string, a list of (word, tag) or (word, tag, lemma), a spaCy span or a `Sentence`.
+
+    >>> [token.tag for token in tag(["A tide is a rise."])[0].tokens]
+    ['DT', 'NN', 'VBZ', 'DT', 'NN', '.']
+    """
+    if isinstance(sentences, str) or getattr(sentences, "ndim", 1) != 1 or not isinstance(sentences, Iterable):
+        raise InputError(f"sentences must be a list of sentences, or one column; got a {type(sentences).__name__}")
+    items = list(sentences)
+    texts = (clean(Block(item), Spellings(item))[0].strip() for item in items if isinstance(item, str))
+    tagged = as_tagger(tagger).sentences(texts)
+    return [next(tagged) if isinstance(item, str) else _already_tagged(item, n) for n, item in enumerate(items)]
+
+
+def _already_tagged(item: Any, number: int) -> Sentence:
+    if isinstance(item, Sentence):
+        return item
+    if hasattr(item, "vocab"):
+        return from_spacy(item)
+    if not isinstance(item, list | tuple):
+        raise InputError(f"sentence {number} must be a string or a list of (word, tag) pairs; got {item!r}")
+    return Sentence.of(map(_token, item))
+
+
+def _token(fields: Any) -> Token:
+    if isinstance(fields, Token):
+        return fields if fields.lemma else fields._replace(lemma=lemma_of(fields.word, fields.tag))
+    if not (isinstance(fields, list | tuple) and len(fields) in (2, 3) and all(isinstance(f, str) for f in fields)):
+        raise InputError(f"a tagged token must be (word, tag) or (word, tag, lemma); got {fields!r}")
+    word, tag, *lemma = fields
+    return shared_token(word, tag, lemma[0] if lemma else lemma_of(word, tag))

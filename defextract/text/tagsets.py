@@ -1,0 +1,48 @@
+"""Tag sets, and the word classes that rules can name in either of the two common ones."""
+
+from collections.abc import Iterable
+
+PENN_NAMES = {
+    "CC": "a conjunction", "CD": "a number", "DT": "a determiner", "EX": "existential “there”",
+    "FW": "a foreign word", "IN": "a preposition or subordinator", "JJ": "a plain adjective",
+    "JJR": "a comparative adjective", "JJS": "a superlative adjective", "LS": "a list marker", "MD": "a modal",
+    "NN": "a singular noun", "NNS": "a plural noun", "NNP": "a name", "NNPS": "a plural name",
+    "PDT": "a predeterminer", "POS": "a possessive ending", "PRP": "a personal pronoun",
+    "PRP$": "a possessive pronoun", "RB": "a plain adverb", "RBR": "a comparative adverb",
+    "RBS": "a superlative adverb", "RP": "a particle", "SYM": "a symbol", "TO": "infinitive “to”",
+    "UH": "an interjection", "VB": "a base-form verb", "VBD": "a past-tense verb", "VBG": "an -ing verb",
+    "VBN": "a past participle", "VBP": "a plural present verb", "VBZ": "a singular present verb",
+    "WDT": "“which” or “that”", "WP": "“who” or “what”", "WP$": "“whose”", "WRB": "a wh-adverb",
+    "HYPH": "a hyphen",
+}  # fmt: skip
+_PENN_MARKS = [",", ".", ":", "``", "''", "-LRB-", "-RRB-", "(", ")", "NFP"]
+TAGSETS = {
+    "penn": frozenset([*PENN_NAMES, *_PENN_MARKS, "$", "#", "ADD", "AFX", "GW", "XX"]),
+    "universal": frozenset("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()),
+    "none": frozenset([""]),
+}
+
+# name: (its reading, its Penn and universal tags)
+CLASSES = {
+    "NOUN": ("a noun", "NN NNS NNP NNPS NOUN PROPN"),
+    "VERB": ("a verb", "VB VBD VBG VBN VBP VBZ VERB AUX"),
+    "PRESENT": ("a present-tense verb", "VBP VBZ"),
+    "ADJ": ("an adjective", "JJ JJR JJS ADJ"),
+    "ADV": ("an adverb", "RB RBR RBS ADV"),
+    "DET": ("a determiner", "DT PDT DET"),
+    "PREP": ("a preposition", "IN TO ADP"),
+    "PRON": ("a pronoun", "PRP PRP$ PRON"),
+    "NUM": ("a number", "CD NUM"),
+    "WH": ("a wh-word", "WDT WP WP$ WRB"),
+    "PUNCT": ("punctuation", " ".join([*_PENN_MARKS, "PUNCT"])),
+}
+CLASSES_OF_TAG = {
+    tag: tuple(name for name, (_, tags) in CLASSES.items() if tag in tags.split())
+    for tag in TAGSETS["penn"] | TAGSETS["universal"]
+}
+
+
+def tagset_of(tags: Iterable[str]) -> str:
+    """The name of the set that holds most of these tags, or "custom"."""
+    tags = list(tags)
+    return next((name for name, known in TAGSETS.items() if 2 * sum(t in known for t in tags) > len(tags)), "custom")

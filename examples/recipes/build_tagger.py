@@ -1,0 +1,126 @@
+"""Rebuild the bundled tagger and word lists. See docs/models.md for the data.
+
+python examples/recipes/build_tagger.py EWT_FOLDER BOOKS_FOLDER
+"""
+
+import argparse
+import gzip
+import json
+import os
+import statistics
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import pycrfsuite
+
+from defextract.corpora.conllu import read_conllu
+from defextract.readers.cnxml import read_book
+from defextract.text.english import feature_maker
+from defextract.text.lexicon import DATA, fold, lemma_of
+from defextract.text.splitting import sentence_spans, token_spans
+
+TAGGER = DATA / "tagger.crfsuite"
+
+
+def pack(name, content):
+    text = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    (DATA / f"{name}.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+def lemma_rewrites(sentences):
+    """For each tag, the shortest word endings that settle how to reach the lemma."""
+    lemmas = defaultdict(Counter)
+    for sentence in sentences:
+        for token in sentence.tokens:
+            lemmas[token.tag, fold(token.word)][fold(token.lemma)] += 1
+    votes = defaultdict(Counter)
+    for (tag, word), counts in lemmas.items():
+        lemma, count = counts.most_common(1)[0]
+        inflects = tag in ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS")
+        if not word.replace("'", "").isalpha() or not (inflects or (count >= 10 and tag in ("VBP", "DT", "RB"))):
+            continue
+        shared = len(os.path.commonprefix([word, lemma]))
+        cut = len(word) - shared
+        # An irregular form, or a misspelling, says nothing about other words.
+        general = inflects and shared >= 2 and cut <= 4 and len(lemma) - shared <= 2
+        for size in [*(range(cut, min(len(word), 6)) if general else ()), len(word) + 1]:
+            votes[tag, ("^" + word)[len(word) + 1 - size :]][cut, lemma[shared:]] += 1
+    rewrites = defaultdict(dict)
+    for (tag, ending), counts in sorted(votes.items(), key=lambda item: len(item[0][1])):
+        rewrite, count = counts.most_common(1)[0]
+        shorter = (rewrites[tag].get(ending[at:]) for at in range(1, len(ending) + 1))
+        if rewrite != next(filter(None, shorter), (0, "")) and (count >= 3 or ending.startswith("^")):
+            rewrites[tag][ending] = rewrite
+    return rewrites
+
+
+def book_sentences(book):
+    for chapter in read_book(book):
+        for block in chapter.blocks:
+            text = " ".join(block.text.split())
+            for start, end in sentence_spans(text):
+                sentence = text[start:end]
+                yield [sentence[a:b] for a, b in zip(*token_spans(sentence), strict=True)]
+
+
+def median_rates(books):
+    counts = [Counter(fold(word) for words in book for word in words if word.isalpha()) for book in books]
+    scales = [1e6 / book.total() for book in counts]
+    return {
+        word: round(statistics.median(book[word] * scale for book, scale in zip(counts, scales, strict=True)))
+        for word, total in sum(counts, Counter()).items()
+        if total >= 2
+    }
+
+
+def train(sentences, usual):
+    features = feature_maker(usual)
+    trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.08, "c2": 0.02, "max_iterations": 90}, verbose=False)
+    if not usual:  # A first pass needs only speed.
+        trainer = pycrfsuite.Trainer("ap", {"max_iterations": 8}, verbose=False)
+    for sentence in sentences:
+        trainer.append(features([t.word for t in sentence.tokens]), [t.tag for t in sentence.tokens])
+    trainer.train(str(TAGGER))
+    tagger = pycrfsuite.Tagger()
+    content = TAGGER.read_bytes()
+    tagger.open_inmemory(content)
+    return lambda words, _keep_alive=content: tagger.tag(features(words))
+
+
+def common_tags(books, tag):
+    """Let a first tagger read the books. Its usual tags for a word are evidence for the second."""
+    counts = defaultdict(Counter)
+    for book in books:
+        for words in book:
+            for word, label in zip(words, tag(words), strict=True):
+                counts[fold(word)][label] += 1
+    return {
+        word: "/".join(label for label, count in tags.most_common(2) if count >= 0.15 * tags.total())
+        for word, tags in counts.items()
+        if tags.total() >= 3
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ewt", type=Path)
+    parser.add_argument("books", type=Path)
+    arguments = parser.parse_args()
+    ewt = {part: read_conllu(arguments.ewt / f"en_ewt-ud-{part}.conllu") for part in ("train", "dev", "test")}
+    books = [list(book_sentences(book)) for book in sorted(arguments.books.iterdir())]
+    pack("lemmas", lemma_rewrites(ewt["train"]))
+    pack("book-rates", median_rates(books))
+    usual = common_tags(books, train(ewt["train"], {}))
+    pack("usual-tags", usual)
+    tag = train(ewt["train"], usual)
+    for part in ("dev", "test"):
+        pairs = [
+            pair for s in ewt[part] for pair in zip(s.tokens, tag([t.word for t in s.tokens]), strict=True)
+        ]
+        tags = statistics.mean(token.tag == guess for token, guess in pairs)
+        lemmas = statistics.mean(fold(token.lemma) == lemma_of(token.word, guess) for token, guess in pairs)
+        print(f"EWT {part}: tags {tags:.4f}, lemmas {lemmas:.4f}")
+
+
+if __name__ == "__main__":
+    main()
