@@ -21,6 +21,10 @@ class ModelError(InputError):
     """A model is malformed, too new, or doesn't fit its input."""
 
 
+class UnknownTermError(DefextractError, KeyError):
+    """A glossary has no entry for this term."""
+
+
 class MissingExtraError(DefextractError, ImportError):
     """An optional dependency is not installed."""
 

@@ -14,13 +14,18 @@ PathLike = str | os.PathLike[str]
 
 def read_bytes(path: PathLike) -> bytes:
     try:
-        if (size := Path(path).stat().st_size) > limits.FILE_BYTES:
-            raise InputError(f"{path}: {size >> 20} MB is past the limit of {limits.FILE_BYTES >> 20} MB a file")
-        data = Path(path).read_bytes()
+        with Path(path).open("rb") as stream:
+            data = stream.read(limits.FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    return check_size(data, path)
+
+
+def check_size(data: bytes, name: PathLike) -> bytes:
     if not data:
-        raise InputError(f"{path}: the file is empty")
+        raise InputError(f"{name}: the file is empty")
+    if len(data) > limits.FILE_BYTES:
+        raise InputError(f"{name}: is past the limit of {limits.FILE_BYTES >> 20} MB a file")
     return data
 
 

@@ -1,5 +1,6 @@
 """Small pieces of HTML in which a document's text stays text."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -30,7 +31,7 @@ def highlight(text: str, term: tuple[int, int] | None = None, matched: Iterable[
     matched = list(matched)
     cuts = sorted({0, len(text), *(term or ()), *(at for span in matched for at in span)})
     pieces = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in itertools.pairwise(cuts):
         piece = html(text[start:end])
         if term and term[0] <= start < term[1]:
             piece = element("b", piece)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from defextract.corpora.corpus import Corpus, as_category, as_label
 from defextract.errors import InputError
 from defextract.files import PathLike, read_text
 from defextract.text.sentence import Sentence, shared_token
@@ -11,10 +12,21 @@ from defextract.text.tagsets import tagset_of
 
 def read_conllu(path: PathLike, encoding: str | None = None) -> list[Sentence]:
     """The tagged sentences of a file: with XPOS where that holds Penn tags, otherwise with UPOS."""
-    return [sentence for sentence, _, _ in commented_sentences(path, encoding)]
+    return [sentence for sentence, _, _ in _commented_sentences(path, encoding)]
 
 
-def commented_sentences(path: PathLike, encoding: str | None) -> Iterator[tuple[Sentence, dict[str, str], int]]:
+def read_labelled_conllu(path: PathLike, encoding: str | None) -> Corpus:
+    corpus = Corpus()
+    for sentence, comments, number in _commented_sentences(path, encoding):
+        if "label" not in comments:
+            raise InputError(f'{path}, line {number}: this sentence needs a comment "# label = 1" or "# label = 0"')
+        corpus.sentences.append(sentence)
+        corpus.labels.append(as_label(comments["label"], f"{path}, line {number}"))
+        corpus.categories.append(as_category(comments.get("category", "")))
+    return corpus
+
+
+def _commented_sentences(path: PathLike, encoding: str | None) -> Iterator[tuple[Sentence, dict[str, str], int]]:
     """Each sentence with its `# name = value` comments and its first line's number."""
     lines = enumerate(read_text(path, encoding).split("\n"), 1)
     parsed = [_parse(list(group), path) for filled, group in groupby(lines, lambda x: bool(x[1].strip())) if filled]

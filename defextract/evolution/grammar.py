@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
+from operator import is_
 from typing import Any
 
 from deap import gp
@@ -25,13 +26,15 @@ class Feature:
 class RuleTree(gp.PrimitiveTree):
     """A GP individual."""
 
-    def __init__(self, nodes: Iterable[Any]) -> None:
+    def __init__(self, nodes: Iterable[Any], rule: Rule | None = None) -> None:
         super().__init__(nodes)
         self.fitness = Fitness()
+        # Operators edit the list in place, so a remembered rule holds only for the nodes it was read from.
+        self._read = (list(self) if rule else [], rule or EMPTY)
 
     def __deepcopy__(self, memo: object) -> "RuleTree":
         twin = RuleTree(self)
-        twin.fitness.wvalues = self.fitness.wvalues
+        twin.fitness.wvalues, twin._read = self.fitness.wvalues, self._read
         return twin
 
     def __str__(self) -> str:
@@ -39,6 +42,12 @@ class RuleTree(gp.PrimitiveTree):
 
     @property
     def rule(self) -> Rule:
+        nodes = self._read[0]
+        if len(nodes) != len(self) or not all(map(is_, nodes, self)):
+            self._read = list(self), self._as_rule()
+        return self._read[1]
+
+    def _as_rule(self) -> Rule:
         stack: list[Rule] = []
         for node in reversed(self):
             if type(node) is not gp.Primitive:
@@ -89,7 +98,7 @@ class Grammar(gp.PrimitiveSetTyped):
         for left, conjunct in enumerate(rule.conjuncts, 1 - len(rule.conjuncts)):
             nodes.append(self._operators["and" if left else "feature"])
             self._write(conjunct, nodes)
-        return RuleTree(nodes)
+        return RuleTree(nodes, rule)
 
     def _write(self, rule: Rule, nodes: list[Any]) -> None:
         if not rule.parts:

@@ -9,7 +9,20 @@ from collections.abc import Callable
 from defextract.evolution.grammar import Grammar, RuleTree
 from defextract.evolution.residuals import ResidualProblem
 from defextract.rules.simplifying import simplify, smaller_rules
-from defextract.rules.tree import ANY, END, GAP, NP, START, TERM, TOKEN_KINDS, Rule, combine, option, star, term
+from defextract.rules.tree import (
+    ANY,
+    END,
+    GAP,
+    NP,
+    START,
+    TERM,
+    TOKEN_KINDS,
+    Rule,
+    combine,
+    option,
+    star,
+    term,
+)
 
 Steps = list[Rule]
 
@@ -53,7 +66,10 @@ def _fragment(problem: ResidualProblem, row: int) -> Rule:
     ids, facts = problem.token_ids(row), problem.facts(row)
     if facts and random.random() < 0.85:
         centre = ids.index(0)
-        first, last = centre - random.choice((0, 0, 0, 1, 1, 2, 3)), centre + random.choice((0, 0, 0, 1, 1, 2, 3))
+        first, last = (
+            centre - random.choice((0, 0, 0, 1, 1, 2, 3)),
+            centre + random.choice((0, 0, 0, 1, 1, 2, 3)),
+        )
     else:
         first = random.randint(-1, max(len(ids) - 1, 0))
         last = first + random.choice((0, 1, 1, 1, 2, 2, 3))

@@ -111,7 +111,9 @@ def evolve(toolbox: base.Toolbox, search: Search, seed: int, start: Iterable[Any
             if best is None or fitness_of(population[0]) > fitness_of(best):
                 best, improved = population[0], number
             mean = math.fsum(map(fitness_of, population)) / len(population)
-            history.append(Generation(number, fitness_of(population[0]), mean, sum(map(len, population)) / len(population)))
+            history.append(
+                Generation(number, fitness_of(population[0]), mean, sum(map(len, population)) / len(population))
+            )
             if search.patience is not None and number - improved >= search.patience:
                 return Run(best, population, history, converged=True)
     return Run(best, population, history, converged=False)

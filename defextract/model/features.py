@@ -54,7 +54,11 @@ def feature_rows(feature: Feature, matcher: Matcher) -> Rows:
 def missing_annotation(feature: Feature, table: Table) -> str | None:
     """The annotation that a rule asks about and no token of the corpus has, if there is one."""
     marks = {leaf.value for leaf in feature.leaves() if leaf.kind == "mark"} if isinstance(feature, Rule) else set()
-    for name, group in (("named entities", _ENTITIES), ("keywords", {"keyword"}), ("bold or italic", _STYLES)):
+    for name, group in (
+        ("named entities", _ENTITIES),
+        ("keywords", {"keyword"}),
+        ("bold or italic", _STYLES),
+    ):
         if marks & group and not any(Rule("mark", mark) in table.vocabulary.holders for mark in group):
             return name
     return None
@@ -84,7 +88,14 @@ class WeightedRule:
 
     def cells(self) -> tuple[str, ...]:
         shares = ("–" if share is None else f"{share:.2%}" for share in (self.precision, self.coverage))
-        return (f"{self.weight:+.2f}", str(self.rule), self.reading, self.origin, *shares, self.example or "–")
+        return (
+            f"{self.weight:+.2f}",
+            str(self.rule),
+            self.reading,
+            self.origin,
+            *shares,
+            self.example or "–",
+        )
 
     def __str__(self) -> str:
         return f"{self.weight:+.2f}  {self.rule}"

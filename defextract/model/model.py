@@ -60,8 +60,17 @@ class Model:
 
     def predict_proba(self, sentences: Iterable[Any], *, tagger: Any = None, engine: str = "bits") -> Floats:
         """Two columns, as in scikit-learn: the second is the score."""
-        scores = sigmoid(self.log_odds(self.decision_function(sentences, tagger=tagger, engine=engine) + self.threshold))
+        scores = self.scores(self.decision_function(sentences, tagger=tagger, engine=engine) + self.threshold)
         return np.column_stack([1 - scores, scores])
+
+    def matches(self, sentences: Iterable[Any], *, tagger: Any = None) -> Any:
+        """A row for each sentence and a column for each rule: whether it fires there, on any term."""
+        tagged = self._tagged(sentences, tagger)
+        table, owners = self._examples(tagged)
+        matrix = np.zeros((len(tagged), len(self.rules)), bool)
+        for column, rows in enumerate(self.firings(table)):
+            matrix[owners[rows], column] = True
+        return matrix
 
     def explain(self, sentence: Any, *, tagger: Any = None) -> Explanation:
         """Which rules match where, and what each adds. A term model explains the sentence's best term."""
@@ -79,6 +88,9 @@ class Model:
 
     def log_odds(self, values: Any) -> Any:
         return self.slope * values + self.intercept
+
+    def scores(self, values: Any) -> Any:
+        return sigmoid(self.log_odds(values))
 
     def firings(self, table: Table, engine: str = "bits") -> list[Rows]:
         matcher = make_matcher(table, engine)
@@ -98,7 +110,12 @@ class Model:
         firings = self.firings(table)
         fired = [weighted for weighted, rows in zip(self.rules, firings, strict=True) if len(rows)]
         parts = [
-            Contribution(str(w.rule), self.slope * w.weight, w.rule, tuple(locate(w.rule, table, 0)) if isinstance(w.rule, Rule) else ())
+            Contribution(
+                str(w.rule),
+                self.slope * w.weight,
+                w.rule,
+                tuple(locate(w.rule, table, 0)) if isinstance(w.rule, Rule) else (),
+            )
             for w in sorted(fired, key=lambda weighted: -weighted.weight)
         ]
         value = float(self.values(table, firings=firings)[0])
@@ -140,5 +157,5 @@ class Model:
 
     def _repr_html_(self) -> str:
         strongest = sorted(self.rules, key=lambda weighted: -abs(weighted.weight))[:25]
-        caption = f"{repr(self)[1:-1]}. The {len(strongest)} strongest:"
+        caption = f"{repr(self)[1:-1]}. {self.notes} The {len(strongest)} strongest:"
         return markup.table(WeightedRule.COLUMNS, [weighted.cells() for weighted in strongest], caption)

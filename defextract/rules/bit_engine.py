@@ -1,128 +1,172 @@
 """The fast engine. It carries the set of reached positions through the rule, so it never backtracks.
 
 A row is one machine word, whose bit i stands for the place before token i. An object keeps the reached
-places where it holds and shifts them on, for all rows at once. The few rows too long for a word are
-Python integers in an object array, on which the same operators work.
+places where it holds and shifts them on, for all rows at once. The few rows too long for a word lie
+end to end in one Python integer, on which the same operators work.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import ANY, NP_MEANING, TERM, TOKEN_KINDS, Rule
-from defextract.text.facts import FACT_INDEX
 
-Bits = Any  # An array with an unsigned integer for each row.
+Bits = Any  # An array of unsigned words, or one long integer.
 
-_CACHE_BYTES = 300 * 2**20
-_WIDTHS = ((32, np.uint32), (64, np.uint64), (np.inf, object))
+_CACHE_BYTES = 150 * 2**20
+_CACHED_SETS = 64
 
 
 class BitMatcher:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._lanes = []
-        shortest = 0.0
-        for width, dtype in _WIDTHS:
-            if len(rows := np.flatnonzero((shortest <= table.lengths) & (table.lengths < width))):
-                self._lanes.append(_Lane(table if len(rows) == len(table) else table.take(rows), rows, dtype))
-            shortest = width
+        short = table.lengths < 64
+        groups = [(_WordLane, np.flatnonzero(short)), (_LongLane, np.flatnonzero(~short))]
+        self._lanes: list[_Lane] = [
+            lane(table if len(rows) == len(table) else table.take(rows), rows) for lane, rows in groups if len(rows)
+        ]
 
     def rows(self, rule: Rule) -> Rows:
-        """The rows that match, in an order that is the same for every rule."""
-        needed = [
-            step for part in rule.conjuncts for step in part.steps if step.kind in TOKEN_KINDS and step != ANY
-        ]
-        found = [lane.rows(rule, needed) for lane in self._lanes]
+        """The rows that match, in no particular order."""
+        found = [lane.rows(rule) for lane in self._lanes]
         return found[0] if len(found) == 1 else np.concatenate(found or [np.zeros(0, int)])
 
 
 class _Lane:
-    """The rows that fit one integer width."""
+    """Some rows in one layout. `starts`, `ends` and `tokens` are the bits of those places."""
 
-    def __init__(self, table: Table, rows: Rows, dtype: Any) -> None:
-        self.table, self.numbers, self.dtype = table, rows, dtype
-        self.ends = np.ones(len(rows), dtype) << table.lengths.astype(dtype)
-        self.tokens = self.ends - 1
-        self.places = self.tokens | self.ends
+    starts: Bits
+    ends: Bits
+    tokens: Bits
+
+    def __init__(self, table: Table, numbers: Rows, mask_bytes: int) -> None:
+        self.table, self.numbers = table, numbers
+        self._room = _CACHE_BYTES // mask_bytes
         self._masks: dict[Rule, Bits] = {}
-        self._holders: dict[Rule, Rows | None] = {}
+        self._sets: dict[Rule, Bits] = {}
 
-    def mask(self, item: Rule) -> Bits:
-        """For each row, the bits of the tokens that satisfy a one-token object."""
-        if (mask := self._masks.get(item)) is not None:
-            return mask
-        if item == ANY:
-            return self.tokens
-        if item.kind == "term" and item.value:  # Too many to keep, and cheap to make.
-            return self.mask(TERM) * self.table.has_facts(item)
-        if len(self._masks) * self.ends.nbytes > _CACHE_BYTES / len(_WIDTHS):
-            del self._masks[next(iter(self._masks))]
-        positions = self.table.positions(item)
-        rows = self.table.row_at[positions]
-        mask = self._masks[item] = np.zeros(len(self.table), self.dtype)
-        np.add.at(mask, rows, 1 << (positions - self.table.offsets[rows]).astype(self.dtype))
+    def rows(self, rule: Rule) -> Rows:
+        raise NotImplementedError
+
+    def bits(self, positions: Rows) -> Bits:
+        raise NotImplementedError
+
+    def mask(self, rule: Rule) -> Bits | None:
+        """The bits of the tokens that a rule matches, if it always matches exactly one."""
+        if rule.kind == "choice":
+            return self._set_mask(rule)
+        if rule.kind not in TOKEN_KINDS:
+            return None
+        if (mask := self._masks.get(rule)) is None:
+            if len(self._masks) > self._room:
+                del self._masks[next(iter(self._masks))]
+            mask = self._masks[rule] = self.tokens if rule == ANY else self.bits(self.table.positions(rule))
         return mask
 
-    def holders(self, item: Rule) -> Rows | None:
-        """The rows that hold an object, if they are so few that picking them out saves time."""
-        if item.kind == "term":
-            return self._if_few(self.table.has_facts(item))
-        if item not in self._holders:
-            self._holders[item] = self._if_few(self.mask(item) != 0)
-        return self._holders[item]
+    def _set_mask(self, rule: Rule) -> Bits | None:
+        if rule not in self._sets:
+            if len(self._sets) > _CACHED_SETS:
+                del self._sets[next(iter(self._sets))]
+            mask = None
+            if all(part.kind in TOKEN_KINDS for part in rule.parts):
+                mask = self.mask(rule.parts[0]) | self.mask(rule.parts[1])  # type: ignore[operator]
+                for part in rule.parts[2:]:
+                    mask |= self.mask(part)
+            self._sets[rule] = mask
+        return self._sets[rule]
 
-    def _if_few(self, flags: Any) -> Rows | None:
-        return flags.nonzero()[0] if 4 * np.count_nonzero(flags) <= len(flags) else None
 
-    def rows(self, rule: Rule, needed: list[Rule]) -> Rows:
-        chosen = min([rows for item in needed if (rows := self.holders(item)) is not None], key=len, default=None)
+class _WordLane(_Lane):
+    def __init__(self, table: Table, numbers: Rows) -> None:
+        self._type = np.uint32 if table.lengths.max() < 32 else np.uint64
+        self.starts = np.ones(len(table), self._type)
+        self.ends = self.starts << table.lengths.astype(self._type)
+        self.tokens = self.ends - self.starts
+        self._holders: dict[Rule, Rows | None] = {}
+        super().__init__(table, numbers, self.ends.nbytes)
+
+    def bits(self, positions: Rows) -> Bits:
+        rows, bits = self.table.row_at[positions], np.zeros_like(self.ends)
+        np.add.at(bits, rows, 1 << (positions - self.table.offsets[rows]).astype(self._type))
+        return bits
+
+    def rows(self, rule: Rule) -> Rows:
+        steps = [step for part in rule.conjuncts for step in part.steps]
+        chosen = min([rows for step in steps if (rows := self._few_holders(step)) is not None], key=len, default=None)
+        # A fact holds for a whole row, so it needs no bits.
+        if facts := [step for step in steps if step.kind == "term" and step.value]:
+            flags = np.logical_and.reduce([self.table.has_facts(step) for step in facts])
+            chosen = flags.nonzero()[0] if chosen is None else chosen[flags.take(chosen)]
         for conjunct in rule.conjuncts:
             if chosen is not None and not len(chosen):
                 break
-            hits = (_Walk(self, chosen).through(conjunct) != 0).nonzero()[0]
+            bare = [TERM if step.kind == "term" else step for step in conjunct.steps] if facts else conjunct.steps
+            hits = (_Walk(self, chosen).through(bare) != 0).nonzero()[0]
             chosen = hits if chosen is None else chosen.take(hits)
         return self.numbers.take(chosen)  # type: ignore[arg-type]
+
+    def _few_holders(self, step: Rule) -> Rows | None:
+        """The rows that hold an object, if they are so few that picking them out saves time."""
+        if step.kind not in TOKEN_KINDS or step.kind == "term":
+            return None
+        if step not in self._holders:
+            rows = (self.mask(step) != 0).nonzero()[0]
+            self._holders[step] = rows if 4 * len(rows) <= len(self.table) else None
+        return self._holders[step]
+
+
+class _LongLane(_Lane):
+    def __init__(self, table: Table, numbers: Rows) -> None:
+        # Each row has a bit for its end, and a spare one that catches a carry.
+        self._firsts = table.offsets + 2 * np.arange(len(table))
+        self._spares = self._firsts + table.lengths + 1
+        self._bytes = int(self._spares[-1]) // 8 + 1
+        self.starts, self.ends = self._number(self._firsts), self._number(self._spares - 1)
+        self.tokens = self.ends - self.starts
+        super().__init__(table, numbers, self._bytes)
+
+    def _number(self, bits: Rows) -> int:
+        flags = np.zeros(self._bytes * 8, bool)
+        flags[bits] = True
+        return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+    def bits(self, positions: Rows) -> Bits:
+        return self._number(positions + 2 * self.table.row_at[positions])
+
+    def rows(self, rule: Rule) -> Rows:
+        places, matched = self.tokens | self.ends, self.ends << 1
+        for conjunct in rule.conjuncts:
+            if not (matched := matched & (_Walk(self, None).through(conjunct.steps) + places)):
+                return self.numbers[:0]
+        flags = np.unpackbits(np.frombuffer(matched.to_bytes(self._bytes, "little"), np.uint8), bitorder="little")
+        return self.numbers[flags.view(bool).take(self._spares)]
 
 
 class _Walk:
     """One conjunct's way through some of a lane's rows."""
 
     def __init__(self, lane: _Lane, rows: Rows | None) -> None:
-        self.lane = lane
-        self.pick: Callable[[Bits], Bits] = (lambda bits: bits) if rows is None else (lambda bits: bits.take(rows))
+        self.lane, self.rows = lane, rows
         self.seen: dict[tuple[int, ...], Bits] = {}
 
-    def through(self, conjunct: Rule) -> Bits:
-        first, *rest = conjunct.steps
-        mask = self.one_token(first)
-        reached = self.step(first, self.pick(self.lane.places), ()) if mask is None else mask + mask
-        for index, part in enumerate(rest):
-            reached = self.step(part, reached, (-1 - index,))
+    def pick(self, bits: Bits) -> Bits:
+        return bits if self.rows is None else bits.take(self.rows)
+
+    def through(self, steps: Any) -> Bits:
+        """The places at which a match ends, wherever it began."""
+        if (mask := self.lane.mask(steps[0])) is None:
+            reached = self.step(steps[0], self.pick(self.lane.tokens) | self.pick(self.lane.ends), (0,))
+        else:
+            reached = self.pick(mask) << 1
+        for index in range(1, len(steps)):
+            reached = self.step(steps[index], reached, (index,))
         return reached
 
-    def one_token(self, rule: Rule) -> Bits | None:
-        """The mask of a rule that always matches exactly one token."""
-        if rule.kind == "term" and rule.value and self.lane.table.facts is not None:
-            mask = self.pick(self.lane.mask(TERM))
-            for name in rule.value.split():
-                mask = mask * self.pick(self.lane.table.facts[FACT_INDEX[name]])
-            return mask
-        if rule.kind in TOKEN_KINDS:
-            return self.pick(self.lane.mask(rule))
-        if rule.kind != "choice" or not all(part.kind in TOKEN_KINDS for part in rule.parts):
-            return None
-        mask = self.one_token(rule.parts[0])
-        for part in rule.parts[1:]:
-            mask = mask | self.one_token(part)
-        return mask
-
     def step(self, rule: Rule, reached: Bits, path: tuple[int, ...]) -> Bits:
-        if (mask := self.one_token(rule)) is not None:
-            reached = reached & mask
-            reached += reached  # A shift by one, and faster.
+        if (mask := self.lane.mask(rule)) is not None:
+            reached = reached & self.pick(mask)
+            reached += reached  # A shift by one, in place.
             return reached
         match rule.kind:
             case "sequence":
@@ -141,19 +185,24 @@ class _Walk:
             case "phrase":
                 return self.step(NP_MEANING, reached, path)
             case "start":
-                return reached & 1
+                return reached & self.pick(self.lane.starts)
             case "end":
                 return reached & self.pick(self.lane.ends)
         return reached
 
     def repeat(self, rule: Rule, reached: Bits, path: tuple[int, ...]) -> Bits:
-        if (mask := self.one_token(rule)) is not None:
+        if (mask := self.lane.mask(rule)) is not None:
             # The carry of an addition runs through each stretch of matching tokens.
+            mask = self.pick(mask)
             return (((reached & mask) + mask) ^ mask) | reached
         # A star passes each place on once, however often an outer star returns to it.
         # Without that, nested stars would cost time exponential in their depth.
-        before = seen = self.seen.get(path, 0)
-        while (fresh := reached & ~seen if path in self.seen else reached).any():
+        before = seen = self.seen.get(path, reached & 0)
+        while _any(fresh := reached & ~seen):
             seen = self.seen[path] = seen | fresh
             reached = self.step(rule, fresh, (*path, 0))
-        return fresh | (seen ^ before)
+        return seen ^ before
+
+
+def _any(bits: Bits) -> bool:
+    return bool(bits if isinstance(bits, int) else bits.any())

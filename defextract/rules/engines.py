@@ -14,6 +14,8 @@ from defextract.rules.tree import Rule
 from defextract.text.facts import Flags
 from defextract.text.tagging import tag
 
+ENGINES = ("bits", "regex")
+
 
 class Matcher(Protocol):
     table: Table
@@ -22,7 +24,7 @@ class Matcher(Protocol):
 
 
 def make_matcher(table: Table, engine: str = "bits") -> Matcher:
-    check_choice("engine", engine, ("bits", "regex"))
+    check_choice("engine", engine, ENGINES)
     return BitMatcher(table) if engine == "bits" else RegexMatcher(table)
 
 

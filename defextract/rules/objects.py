@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from defextract.rules.tree import TERM, Rule
-from defextract.text.lexicon import fold
+from defextract.text.lexicon import book_rates, fold
 from defextract.text.sentence import Token
 from defextract.text.tagsets import CLASSES_OF_TAG
 
@@ -26,6 +26,8 @@ def objects_of(token: Token) -> tuple[Rule, ...]:
         marks.append("digit")
     if len(word) >= 10:
         marks.append("long")
+    if word.isalpha() and (rate := book_rates().get(word, 0)) < 60:
+        marks += ["uncommon", "rare"] if rate < 4 else ["uncommon"]
     words = dict.fromkeys([fold(token.lemma) or word, word]) if word[:1].isalpha() else ()
     return tuple(
         dict.fromkeys(

@@ -16,12 +16,19 @@ MARKS = {
     "label": "a word set apart by the layout", "code": "inline code", "keyword": "a keyword",
     "person": "a person's name", "organisation": "an organisation's name", "location": "a place name",
     "capital": "a capitalised word", "upper": "a word in capitals", "digit": "a word with a digit",
-    "long": "a word of ten letters or more",
+    "long": "a word of ten letters or more", "uncommon": "a word that is uncommon in textbooks",
+    "rare": "a word that is rare in textbooks",
 }  # fmt: skip
 BARE_WORD = regex.compile(r"[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{M}\d]*")
 
 # kind: (how tightly it binds, its sign)
-_OPERATORS = {"and": (0, " & "), "choice": (1, " | "), "sequence": (2, " "), "star": (3, "*"), "option": (3, "?")}
+_OPERATORS = {
+    "and": (0, " & "),
+    "choice": (1, " | "),
+    "sequence": (2, " "),
+    "star": (3, "*"),
+    "option": (3, "?"),
+}
 
 
 def rule_text(rule: "Rule", context: int = -1) -> str:

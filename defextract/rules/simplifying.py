@@ -1,11 +1,12 @@
 """Rewrites that keep the set of matched sentences, and edits that make a rule smaller."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from defextract.rules.tree import ANY, EMPTY, GAP, TOKEN_KINDS, Rule, combine, option, star, term
 
 
+@lru_cache(maxsize=2**12)
 def simplify(rule: Rule) -> Rule:
     """An equivalent rule, with dead and duplicate parts removed.
 
@@ -20,16 +21,18 @@ def simplify(rule: Rule) -> Rule:
 
 def _optional(rule: Rule) -> bool:
     """Whether it can match no tokens at every place. An anchor can do so only at one."""
+    if not rule.parts:
+        return rule.kind == "empty"
     if rule.kind == "sequence":
         return all(map(_optional, rule.parts))
-    return rule.kind in ("empty", "star", "option") or any(map(_optional, rule.parts))
+    return rule.kind in ("star", "option") or any(map(_optional, rule.parts))
 
 
 @lru_cache(maxsize=2**14)
 def _simple(rule: Rule) -> Rule:
     if not rule.parts:
         return rule
-    parts = [_simple(part) for part in rule.parts]
+    parts = [_simple(part) if part.parts else part for part in rule.parts]
     if rule.kind == "option":
         return parts[0] if _optional(parts[0]) else option(parts[0])
     if rule.kind == "star":
@@ -114,3 +117,11 @@ def smaller_rules(rule: Rule) -> Iterator[Rule]:
             before, after = rule.parts[:at], rule.parts[at + 1 :]
             yield combine(rule.kind, before + after)
             yield from (combine(rule.kind, (*before, inner, *after)) for inner in smaller_rules(part))
+
+
+def pruned(rule: Rule, acceptable: Callable[[Rule], bool]) -> Rule:
+    """The rule with parts taken out, one at a time, for as long as the result is acceptable."""
+    rule = simplify(rule)
+    while smaller := next((option for option in map(simplify, smaller_rules(rule)) if acceptable(option)), None):
+        rule = smaller
+    return rule

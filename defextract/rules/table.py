@@ -67,8 +67,9 @@ class Table:
         changes = np.diff(identities, prepend=np.uint64(0)) != 0
         base = cls.of_sentences([sentences[row] for row in np.flatnonzero(changes)])
         owner = np.cumsum(changes) - 1
-        starts = np.array([candidate.start for candidate in candidates], int)
-        ends = np.array([candidate.end for candidate in candidates], int)
+        quoted = facts[FACT_INDEX["quoted"]]  # A term takes in its quotes, so that rules need not name them.
+        starts = np.array([candidate.start for candidate in candidates], int) - quoted
+        ends = np.array([candidate.end for candidate in candidates], int) + quoted
         left = np.minimum(starts, CONTEXT + 1)
         right = np.minimum(base.lengths[owner] - ends, CONTEXT + 1)
         # The TERM takes the place of the candidate's last token, so its context is two ranges.
@@ -128,8 +129,9 @@ class Table:
     def characters(self, row: int, start: int, end: int) -> tuple[int, int]:
         """The range of its sentence's text that tokens start to end of a row stand for."""
         sentence = self.sentences[row]
-        if self.candidates is not None:
-            candidate = self.candidates[row]
-            term_at = min(candidate.start, CONTEXT + 1)
-            start, end = (at - term_at + (candidate.start if at <= term_at else candidate.end - 1) for at in (start, end))
+        if self.candidates is not None and self.facts is not None:
+            quoted = int(self.facts[FACT_INDEX["quoted"], row])
+            first, last = self.candidates[row].start - quoted, self.candidates[row].end - 1 + quoted
+            term_at = min(first, CONTEXT + 1)
+            start, end = (at - term_at + (first if at <= term_at else last) for at in (start, end))
         return sentence.starts[start], sentence.ends[end - 1]

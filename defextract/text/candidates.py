@@ -13,6 +13,7 @@ from defextract.text.sentence import Sentence, Token
 
 STYLES = (LABEL, "bold", "smallcaps", "italic")
 ARTICLES = frozenset(["a", "an", "the"])
+_QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
 _MOST_WORDS = 5
 _MOST_MARKED_TOKENS = 12
 
@@ -79,6 +80,26 @@ def candidates(sentence: Sentence) -> list[Candidate]:
     return styled + [c for c in _phrases(sentence) if taken.isdisjoint(range(c.start, c.end))]
 
 
+def in_quotes(sentence: Sentence, start: int, end: int) -> bool:
+    tokens = sentence.tokens
+    return start > 0 and tokens[start - 1].word in _QUOTES and end < len(tokens) and tokens[end].word in _QUOTES
+
+
+def leading_phrase(sentence: Sentence) -> Candidate | None:
+    """For languages that the bundled model can't read: a styled phrase, or else the sentence's opening one."""
+    found = candidates(sentence)
+    if styled := [candidate for candidate in found if candidate.style]:
+        return styled[0]
+    if not found:
+        return None
+    start = found[0].start
+    end = max(candidate.end for candidate in found if candidate.start == start)
+    if not sentence.tokens[start].tag:  # Without tags, a very short word is the best sign of a phrase's end.
+        start += len(sentence.tokens[start].word) < 3 and end - start > 1
+        end = next((at for at in range(start + 1, end) if len(sentence.tokens[at].word) < 4), end)
+    return Candidate(start, end)
+
+
 def could_be_term(tokens: tuple[Token, ...], style: str = "") -> bool:
     """Whether a styled phrase is more than stress ("do not"), a notice ("Note") or a symbol."""
     words = [fold(token.word) for token in tokens if any(map(str.isalpha, token.word))]
@@ -92,23 +113,25 @@ def could_be_term(tokens: tuple[Token, ...], style: str = "") -> bool:
 
 
 def _styled_ranges(sentence: Sentence, style: str) -> Iterator[tuple[int, int]]:
-    """Runs of styled tokens, less an article, outer punctuation and a closing aside in brackets."""
-    words = [token.word for token in sentence.tokens]
-    for styled, group in groupby(range(len(words)), lambda index: style in sentence.tokens[index].marks):
-        indexes = list(group)
-        if not styled:
-            continue
-        start, end = indexes[0], indexes[-1] + 1
-        while start < end and not _is_word(words[start]):
-            start += 1
-        if end - start > 1 and words[start].lower() in ARTICLES and not sentence.glued(start + 1):
-            start += 1
-        while start < end and not _is_word(words[end - 1]):
-            end -= 1
-        inside = words[start:end]
-        if inside.count("(") > inside.count(")"):
-            end = start + len(inside) - 1 - inside[::-1].index("(")
-        yield start, end
+    for styled, group in groupby(range(len(sentence)), lambda index: style in sentence.tokens[index].marks):
+        if styled:
+            indexes = list(group)
+            yield marked_term(sentence, indexes[0], indexes[-1] + 1)
+
+
+def marked_term(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
+    """A marked range of tokens, less an article, outer punctuation and a closing aside in brackets."""
+    tokens = sentence.tokens
+    while start < end and not _is_word(tokens[start].word):
+        start += 1
+    if end - start > 1 and tokens[start].word.lower() in ARTICLES and not sentence.glued(start + 1):
+        start += 1
+    while start < end and not _is_word(tokens[end - 1].word):
+        end -= 1
+    inside = [token.word for token in tokens[start:end]]
+    if inside.count("(") > inside.count(")"):
+        end = start + len(inside) - 1 - inside[::-1].index("(")
+    return start, end
 
 
 def _is_word(word: str) -> bool:
@@ -146,13 +169,13 @@ def _phrases(sentence: Sentence) -> Iterator[Candidate]:
         first, last = run.span()
         for end in range(first + 1, last + 1):
             head, after = letters[end - 1], letters[end] if end < last else "-"
-            # A phrase may stop before a plural or a participle, as either may really be the verb.
-            if not (head in "NLG" and after != "N") and not (head == "J" and after == "-"):
+            if head not in "NLG" and not (head == "J" and after == "-"):
                 continue
-            for start in range(max(first, end - _MOST_WORDS), end):
-                if letters[start] != "S" and (head != "J" or start == end - 1):
+            # A phrase may stop short of its run's end, as the tagger takes some verbs for nouns.
+            for start in range(max(first, end - _MOST_WORDS), first + 1 if after == "N" else end):
+                if letters[start] != "S":
                     opens = start == first or letters[start - 1] in "SL" or letters[start - 1 : start + 1] == "NJ"
-                    yield Candidate(bounds[start], bounds[end], opens and after not in "LS")
+                    yield Candidate(bounds[start], bounds[end], opens and (after not in "NLS" or head == "L"))
         if letters[last - 1] in "NL" and (joined := _JOINED.match(letters, last)):
             for start in range(max(first, joined.end() - _MOST_WORDS), last):
                 if letters[start] != "S" and (letters[last] == "O" or last - start == 1):

@@ -43,7 +43,7 @@ class Block(NamedTuple):
         latest: dict[str, int] = {}
         at = 0
         for text, names in runs:
-            for name in sorted(names):
+            for name in sorted(names) if text else ():
                 if name in latest and marks[latest[name]].end == at:
                     marks[latest[name]] = marks[latest[name]]._replace(end=at + len(text))
                 else:

@@ -36,8 +36,15 @@ def feature_maker(usual: Mapping[str, str]) -> Callable[[Sequence[str]], list[_F
     def features(words: Sequence[str]) -> list[_Features]:
         seen = [views(word) for word in ("", "", *words, "", "")]
         return [
-            this[1] + left[2] + far_left[3] + right[4] + far_right[5] + (b"<" + left[0] + this[0], b">" + this[0] + right[0])
-            for far_left, left, this, right, far_right in zip(seen, seen[1:], seen[2:], seen[3:], seen[4:], strict=False)
+            this[1]
+            + left[2]
+            + far_left[3]
+            + right[4]
+            + far_right[5]
+            + (b"<" + left[0] + this[0], b">" + this[0] + right[0])
+            for far_left, left, this, right, far_right in zip(
+                seen, seen[1:], seen[2:], seen[3:], seen[4:], strict=False
+            )
         ]
 
     return features

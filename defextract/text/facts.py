@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from defextract.text.candidates import STYLES, Candidate
+from defextract.text.candidates import STYLES, Candidate, in_quotes
 from defextract.text.lexicon import book_rates
 from defextract.text.sentence import Sentence
 
@@ -14,7 +14,7 @@ Flags = NDArray[np.bool_]
 
 # Mentions count within this many sentences, about a chapter, so that a whole book reads like its chapters.
 _REACH = 500
-_BRIEF_TOKENS = 400
+_BRIEF_TOKENS, _SHORT_TOKENS = 300, 2500
 _STYLED_TERMS = 5
 
 # name: what it says of the term
@@ -48,7 +48,8 @@ FACTS = {
     "opening": "is in a paragraph's first sentence",
     "lead": "is in the first three sentences under a heading",
     "question": "is in a question",
-    "brief": "is in a very short document",
+    "brief": "is in a text of a paragraph or two",
+    "short": "is in a text of a few pages at most",
     "words=1": "is one word",
     "words=2": "is two words",
     "words>=2": "is several words",
@@ -73,11 +74,13 @@ FACTS = {
     "everyday-end": "ends in an everyday word",
     "rare-end": "ends in a word that is rare in textbooks",
     "keyword": "is far more frequent here than in textbooks",
+    "styled": "is bold, in small capitals or set apart by the layout",
     "label": "is set apart by the layout",
     "bold": "is bold",
     "smallcaps": "is in small capitals",
     "italic": "is italic",
     "unstyled": "is plain in a document that styles its terms",
+    "quoted": "is in quotes",
     "item": "is in a list item",
     "borrowed": "stands in for a pronoun",
 }
@@ -132,7 +135,8 @@ def _facts(
 
     in_heading = per_sentence(s.place.kind == "heading" for s in distinct)
     body = ~in_heading
-    subject = body & whole & (starts <= per_sentence(s.tokens[0].tag in ("DT", "DET") for s in distinct))
+    quoted = np.array([in_quotes(s, c.start, c.end) for s, c in zip(sentences, found, strict=True)])
+    subject = body & whole & (starts - quoted <= per_sentence(s.tokens[0].tag in ("DT", "DET") for s in distinct))
     uses = _Uses(key_of, positions)
     before, total = uses(body, high=-1), np.maximum(uses(body), 1)
     yield from {
@@ -161,7 +165,9 @@ def _facts(
     heading_at = np.concatenate([[-_REACH], np.unique(positions[in_heading])])
     above = heading_at[np.searchsorted(heading_at, positions, "right") - 1]
     section = _Uses(key_of, np.searchsorted(heading_at, positions, "right"))
-    in_section = _Uses(np.unique(key_of * (int(positions.max()) + _REACH + 1) + above, return_inverse=True)[1], positions)
+    in_section = _Uses(
+        np.unique(key_of * (int(positions.max()) + _REACH + 1) + above, return_inverse=True)[1], positions
+    )
     blocks = per_sentence(s.place.block for s in distinct)
     opens = np.full(int(blocks.max()) + 1, positions.max())
     np.minimum.at(opens, blocks, positions)
@@ -176,6 +182,8 @@ def _facts(
         "question": per_sentence(s.text.endswith("?") for s in distinct),
         "item": per_sentence(s.place.kind == "item" for s in distinct),
         "brief": sum(map(len, distinct)) < _BRIEF_TOKENS,
+        "short": sum(map(len, distinct)) < _SHORT_TOKENS,
+        "quoted": quoted,
     }.items()
 
     # The words of the phrase.
@@ -197,7 +205,9 @@ def _facts(
         "of": per_key("of" in phrase for phrase in words),
         "and": per_key("and" in phrase for phrase in words),
         "possessive": per_key("'" in key for key in distinct_keys),
-        "ism": per_key(key.endswith(("ism", "logy", "nomy", "graphy", "cracy", "archy", "sis")) for key in distinct_keys),
+        "ism": per_key(
+            key.endswith(("ism", "logy", "nomy", "graphy", "cracy", "archy", "sis")) for key in distinct_keys
+        ),
         "abstract": per_key(key.endswith(("ion", "ity", "ment", "nce", "ncy", "ness")) for key in distinct_keys),
         "rare": lowest < 2,
         "uncommon": lowest < 20,
@@ -208,7 +218,8 @@ def _facts(
         "keyword": total * 100 >= 20 * (lowest + 10) / size**2,
         "siblings": (size > 1) & (family[last_word] >= 3),
         "new-word": _Uses(_numbered(rarest)[0][key_of], positions)(body, high=-1) == 0,
-        "heading-word": (lowest < 120) & [rarest[key] in text for key, text in zip(key_of.tolist(), headings, strict=True)],
+        "heading-word": (lowest < 120)
+        & [rarest[key] in text for key, text in zip(key_of.tolist(), headings, strict=True)],
     }.items()
 
     # Its tags and its looks.
@@ -226,5 +237,6 @@ def _facts(
         "name": (ends > 1) & [token.word.istitle() for token in last_tokens],
         "acronym": [token.word[:2].isupper() and len(token.word) > 1 for token in last_tokens],
         **{style: styles == style for style in STYLES},
+        "styled": np.isin(styles, STYLES[:3]),
         "unstyled": (len(np.unique(key_of[term_styles])) >= _STYLED_TERMS) & (styles == ""),
     }.items()

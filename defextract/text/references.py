@@ -3,6 +3,7 @@
 Each becomes one joined sentence that names its term, so that the same rules can judge it.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 from defextract.text.candidates import ARTICLES, Candidate
@@ -19,7 +20,7 @@ def joined_sentences(
     sentences: Sequence[Sentence], found: Sequence[list[Candidate]]
 ) -> Iterator[tuple[int, Sentence, Candidate]]:
     """The number of the sentence that holds the term, the joined sentence, and the term in that."""
-    for number, (first, second) in enumerate(zip(sentences, sentences[1:], strict=False)):
+    for number, (first, second) in enumerate(itertools.pairwise(sentences)):
         if second.place.kind == "heading" or not found[number]:
             continue
         pronoun = _defining_pronoun(second)
@@ -68,7 +69,19 @@ def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Can
     """A styled phrase, a phrase that the sentence introduces last, or else its subject."""
     tokens = sentence.tokens
     agreeing = [c for c in found if c.whole and tokens[c.end - 1].tag.endswith("S") == plural]
-    introducing = {"call", "as", "be", "consider", "about", "to", "discuss", "at", "introduce", "study", "examine"}
+    introducing = {
+        "call",
+        "as",
+        "be",
+        "consider",
+        "about",
+        "to",
+        "discuss",
+        "at",
+        "introduce",
+        "study",
+        "examine",
+    }
 
     def before(candidate: Candidate) -> str:
         return next((t.lemma for t in reversed(tokens[: candidate.start]) if t.lemma not in ARTICLES), "")

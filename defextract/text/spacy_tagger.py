@@ -27,7 +27,8 @@ class SpacyTagger:
         return self.nlp.lang
 
     def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]:
-        return map(from_spacy, self.nlp.pipe(texts))
+        own = [name for name in self.nlp.pipe_names if self.nlp.get_pipe_meta(name).factory == "defextract"]
+        return map(from_spacy, self.nlp.pipe(texts, disable=own))  # The library's component would call itself.
 
 
 def from_spacy(span: Any) -> Sentence:

@@ -27,6 +27,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+_LONG_ASIDE = regex.compile(r"""\((?=[^()]{150})|\[(?=[^][]{150})|“(?=[^”]{150})|(?<!\S)"(?=[^"]{150})""")
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
 
 
@@ -46,10 +47,13 @@ def token_spans(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
 def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:
     """The sentences of one clean block, without the space around them."""
     starts = [0]
-    for boundary in sentencex.get_sentence_boundaries(language, text)[1:]:
+    # The splitter never breaks inside brackets or quotes, however long they are, so it must not see those.
+    shown = _LONG_ASIDE.sub(" ", text) if len(text) > 150 else text
+    for boundary in sentencex.get_sentence_boundaries(language, shown)[1:]:
         # The splitter breaks after "Doe et al. [2015]", but no sentence begins in lower case.
         if not _CONTINUES.match(text, boundary["start_index"]):
-            starts.append(boundary["start_index"])
+            at = boundary["start_index"]
+            starts.append(at - (text[at - 1] != shown[at - 1]))
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         piece = text[start:end]
         if piece.strip():

@@ -6,9 +6,9 @@ python examples/recipes/build_tagger.py EWT_FOLDER BOOKS_FOLDER
 import argparse
 import gzip
 import json
-import os
 import statistics
 from collections import Counter, defaultdict
+from os.path import commonpath
 from pathlib import Path
 
 import pycrfsuite
@@ -39,7 +39,7 @@ def lemma_rewrites(sentences):
         inflects = tag in ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS")
         if not word.replace("'", "").isalpha() or not (inflects or (count >= 10 and tag in ("VBP", "DT", "RB"))):
             continue
-        shared = len(os.path.commonprefix([word, lemma]))
+        shared = len(commonpath([word, lemma]))
         cut = len(word) - shared
         # An irregular form, or a misspelling, says nothing about other words.
         general = inflects and shared >= 2 and cut <= 4 and len(lemma) - shared <= 2
@@ -114,9 +114,7 @@ def main():
     pack("usual-tags", usual)
     tag = train(ewt["train"], usual)
     for part in ("dev", "test"):
-        pairs = [
-            pair for s in ewt[part] for pair in zip(s.tokens, tag([t.word for t in s.tokens]), strict=True)
-        ]
+        pairs = [pair for s in ewt[part] for pair in zip(s.tokens, tag([t.word for t in s.tokens]), strict=True)]
         tags = statistics.mean(token.tag == guess for token, guess in pairs)
         lemmas = statistics.mean(fold(token.lemma) == lemma_of(token.word, guess) for token, guess in pairs)
         print(f"EWT {part}: tags {tags:.4f}, lemmas {lemmas:.4f}")

@@ -1,0 +1,3 @@
+from defextract.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The command line."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from defextract.cli import glossaries, models
+from defextract.errors import DefextractError
+from defextract.markup import printable
+
+app = typer.Typer(
+    help="Find definitions in documents and rank them as a glossary.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (*glossaries.COMMANDS, *models.COMMANDS):
+    app.command()(command)
+
+
+def main() -> None:
+    """Exits with 0 if all went well, 1 on an error or an unreadable file, 2 on a wrong call and 130 on Ctrl-C."""
+    logging.basicConfig(format="defextract: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Exports declare UTF-8, whatever the console's own encoding.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+    try:
+        app(prog_name="defextract")
+    except DefextractError as error:
+        sys.exit(f"defextract: {printable(str(error))}")

@@ -1,0 +1,51 @@
+"""Arguments that several commands share."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from defextract.errors import InputError
+from defextract.exports import FORMATS
+from defextract.files import check_writable
+from defextract.markup import printable
+
+Files = Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders, or - for standard input.")]
+Corpora = Annotated[list[Path], Argument(metavar="CORPUS...", help="Labelled files or folders.")]
+DecisionsFile = Annotated[Path, Argument(metavar="DECISIONS", help="The file that the review page saved.")]
+ModelName = Annotated[str, Option("--model", help='A model file, or "english" for the bundled one.')]
+ModelArgument = Annotated[str, Argument(metavar="MODEL", help='A model file, or "english" for the bundled one.')]
+Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
+OptionalOutput = Annotated[Path | None, Option("--output", "-o", help="The file to write, not standard output.")]
+Format = Annotated[str | None, Option(help=f"{', '.join(FORMATS)}. By default, what the output's extension names.")]
+Title = Annotated[str, Option(help="The name of the glossary, deck or page.")]
+Language = Annotated[str, Option(help="The language code that HTML, TBX and SKOS record.")]
+Encoding = Annotated[str | None, Option(help="That of text files, if it is not UTF-8.")]
+Type = Annotated[str | None, Option(help="Read as this type, such as md or html, whatever the extension.")]
+Tagger = Annotated[str | None, Option(help='"english", "words" (no tags) or "spacy:PIPELINE".')]
+Engine = Annotated[str, Option(help='"bits" or "regex". They give the same result.')]
+Jobs = Annotated[int, Option("--jobs", "-j", help="Workers for independent files, runs or folds; -1 for all.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+TextColumn = Annotated[str | None, Option(help="A table's column of sentences.")]
+LabelColumn = Annotated[str | None, Option(help="A table's column of labels.")]
+
+
+def show(text: object) -> None:
+    sys.stdout.write(printable(str(text)) + "\n")
+
+
+def tell(message: str) -> None:
+    sys.stderr.write(printable(message) + "\n")
+
+
+def on_terminal() -> bool:
+    return sys.stderr.isatty()
+
+
+def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    if output is not None:
+        check_writable(output)
+        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+            raise InputError(f"{output}: is also an input, and would be overwritten; name another output")

@@ -1,0 +1,27 @@
+"""Documents whose authors marked their key terms: <term> in CNXML, and <dfn> or class="term" in HTML."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from defextract.corpora.corpus import Corpus
+from defextract.readers.plain import guessed_kind
+from defextract.text.analysis import analyse
+from defextract.text.document import KEY_TERM, Block, Document
+from defextract.text.tagging import as_tagger
+
+
+def without_styles(document: Document) -> Document:
+    """As plain text would give it. Bold is the label, and a model that saw it would learn nothing else."""
+    blocks = [
+        Block(block.text, guessed_kind(block.text), tuple(mark for mark in block.marks if mark.name == KEY_TERM))
+        for block in document.blocks
+    ]
+    return Document.of(blocks, document.file)
+
+
+def marked_corpus(documents: Iterable[Document], tagger: Any = None) -> Corpus:
+    tagger = as_tagger(tagger)
+    analysed = [analyse(without_styles(document), tagger) for document in documents]
+    sentences = [sentence for document in analysed for sentence in document]
+    terms = [[(s.starts[mark.start], s.ends[mark.end - 1]) for mark in s.marked] for s in sentences]
+    return Corpus(sentences, [int(bool(spans)) for spans in terms], terms=terms, documents=analysed)

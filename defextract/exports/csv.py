@@ -1,0 +1,22 @@
+"""CSV for spreadsheets."""
+
+import csv
+import io
+
+from defextract.glossary.entry import Entry
+
+
+def render(entries: list[Entry], title: str, language: str) -> str:
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(["term", "definition", "aliases", "score", "sentence", "file", "page", "heading"])
+    for e in entries:
+        row = e.term, e.definition, "; ".join(e.aliases), round(e.score, 4), e.sentence
+        writer.writerow(map(_inert, (*row, e.source.file, e.source.page, e.source.heading)))
+    # Excel takes a file for UTF-8 only if it has a byte-order mark, which ASCII doesn't need.
+    return "\ufeff" * (not stream.getvalue().isascii()) + stream.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from reading the cell as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell

@@ -1,0 +1,9 @@
+"""JSON Lines: one entry a line."""
+
+import json
+
+from defextract.glossary.entry import Entry
+
+
+def render(entries: list[Entry], title: str, language: str) -> str:
+    return "".join(json.dumps(entry.to_dict(), ensure_ascii=False) + "\n" for entry in entries)

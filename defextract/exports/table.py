@@ -1,0 +1,25 @@
+"""A table for the terminal."""
+
+import shutil
+import textwrap
+from itertools import zip_longest
+
+from defextract.glossary.entry import Entry
+
+
+def render(entries: list[Entry], title: str, language: str) -> str:
+    if not entries:
+        return "No entries.\n"
+    left = min(max(len("Term"), *(len(entry.term) for entry in entries)), 28)
+    right = max(shutil.get_terminal_size((100, 24)).columns - left - 10, 30)
+    lines = [f"Score  {'Term':{left}}  Definition"]
+    for entry in entries:
+        cells = (
+            [f"{entry.score:5.2f}"],
+            textwrap.wrap(entry.term, left),
+            textwrap.wrap(entry.definition, right),
+        )
+        lines += [
+            f"{score:5}  {term:{left}}  {text}".rstrip() for score, term, text in zip_longest(*cells, fillvalue="")
+        ]
+    return "\n".join(lines) + "\n"

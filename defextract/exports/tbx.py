@@ -1,0 +1,21 @@
+"""TBX-Basic, version 3, for translation and terminology tools."""
+
+from defextract.exports.xml import LANGUAGE, maker, xml_text
+from defextract.glossary.entry import Entry
+
+
+def render(entries: list[Entry], title: str, language: str) -> str:
+    e = maker("urn:iso:std:iso:30042:ed-2")
+    concepts = [
+        e.conceptEntry(
+            e.langSec(
+                {LANGUAGE: language},
+                e.descrip(entry.definition, type="definition"),
+                *(e.termSec(e.term(name)) for name in entry.names),
+            ),
+            id=f"c{number}",
+        )
+        for number, entry in enumerate(entries, 1)
+    ]
+    header = e.tbxHeader(e.fileDesc(e.sourceDesc(e.p(title))))
+    return xml_text(e.tbx({"type": "TBX-Basic", "style": "dca", LANGUAGE: language}, header, e.text(e.body(*concepts))))

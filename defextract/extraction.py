@@ -1,0 +1,96 @@
+"""The main job: from text or files to a glossary."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from defextract.errors import InputError, check_choice, check_count
+from defextract.files import PathLike
+from defextract.glossary.finding import Findings, find_entries
+from defextract.glossary.glossary import Glossary
+from defextract.glossary.merging import merge
+from defextract.model.loading import as_model
+from defextract.model.model import Model
+from defextract.readers import check_length, document_files, read_document
+from defextract.readers.plain import plain_document
+from defextract.rules.engines import ENGINES
+from defextract.text.analysis import analyse
+from defextract.text.document import Document
+from defextract.text.tagging import Tagger, as_tagger
+from defextract.workers import spread
+
+logger = logging.getLogger(__name__)
+
+
+def extract(
+    text: str | Document,
+    top: int | None = None,
+    *,
+    model: Any = None,
+    tagger: Any = None,
+    engine: str = "bits",
+) -> Glossary:
+    """The glossary of a text. A string is always text, never a path.
+
+    With `top`, the best so many entries; without, those above the model's threshold. `model` is a `Model`,
+    a fitted classifier or a model file. `tagger` is as for `tag`. `engine` is "bits" or "regex".
+
+    >>> print(extract("A tide is a periodic rise of the sea.")[0])
+    tide: a periodic rise of the sea
+    """
+    if not isinstance(text, str | Document):
+        raise InputError(f"text must be a string; got a {type(text).__name__}. For files, call extract_files")
+    _check(top, engine)
+    if isinstance(text, str):
+        check_length(text, "the text")
+        text = plain_document(text)
+    model = as_model(model)
+    return Glossary(merge([_findings(text, model, top, as_tagger(model.default_tagger(tagger)), engine)], top))
+
+
+def extract_files(
+    paths: PathLike | Iterable[PathLike],
+    top: int | None = None,
+    *,
+    model: Any = None,
+    tagger: Any = None,
+    engine: str = "bits",
+    encoding: str | None = None,
+    type: str | None = None,
+    n_jobs: int | None = None,
+    progress: bool = False,
+) -> Glossary:
+    """One glossary from files and folders. The options are those of `extract`, and:
+
+    `encoding` is that of text files, by default UTF-8. `type`, such as "md", overrides the extensions.
+    A file that can't be read is logged and listed in the glossary's `errors`. If none can be, that is raised.
+    """
+    _check(top, engine)
+    model, files = as_model(model), document_files(paths)
+    tagger = as_tagger(model.default_tagger(tagger))
+    jobs = [(file, encoding, type, model, top, tagger, engine) for file in files]
+    results = spread(_read, jobs, n_jobs, "Reading files", progress)
+    errors = [result for result in results if isinstance(result, InputError)]
+    if len(errors) == len(results):
+        raise errors[0] if len(errors) == 1 else InputError("\n".join(dict.fromkeys(map(str, errors))))
+    for error in errors:
+        logger.warning("skipped %s", error)
+    return Glossary(merge([result for result in results if isinstance(result, Findings)], top), errors)
+
+
+def _check(top: int | None, engine: str) -> None:
+    check_choice("engine", engine, ENGINES)
+    if top is not None:
+        check_count("top", top, 0)
+
+
+def _read(file: Path, encoding: str | None, kind: str | None, *options: Any) -> Findings | InputError:
+    try:
+        return _findings(read_document(file, encoding=encoding, type=kind), *options)
+    except InputError as error:
+        return error if str(error).startswith(str(file)) else error.__class__(f"{file}: {error}")
+
+
+def _findings(document: Document, model: Model, top: int | None, tagger: Tagger, engine: str) -> Findings:
+    return find_entries(analyse(document, tagger), document.file, model, top, engine)

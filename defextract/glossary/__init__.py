@@ -1,0 +1,1 @@
+"""From scored mentions to entries: ranking, definitions, merging, and a tutor's review."""

@@ -1,0 +1,116 @@
+"""One term of a glossary."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from defextract import markup
+from defextract.errors import InputError
+from defextract.model.explanation import Contribution, Explanation
+from defextract.model.features import WeightedRule
+from defextract.model.model import Model
+from defextract.rules.table import Table
+from defextract.text.mentions import Mentions
+
+
+class Source(NamedTuple):
+    """Where an entry's sentence stands. `page` is a slide's number too.
+
+    `start` and `end` index a string or a plain-text file, and for other formats `read_document(file).text`.
+    """
+
+    file: str | None
+    start: int
+    end: int
+    page: int | None = None
+    heading: str | None = None
+
+    def __str__(self) -> str:
+        unit = "slide" if (self.file or "").lower().endswith(".pptx") else "page"
+        parts = [self.file and Path(self.file).name, self.page and f"{unit} {self.page}", self.heading]
+        return ", ".join(str(part) for part in parts if part)
+
+
+class Evidence(NamedTuple):
+    """What the model saw: one mention, and the log-odds that the term's other mentions add."""
+
+    model: Model
+    mention: Mentions
+    support: float = 0.0
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A term, its definition and the sentence that gives it.
+
+    `score` estimates the chance that the text's author would mark this as a key term. `rules` are those that
+    fired, `context` is the sentence with its neighbours, and `alternatives` are the term's other definitions.
+    The two spans are offsets like those of `source`.
+    """
+
+    term: str
+    definition: str
+    sentence: str
+    score: float
+    source: Source
+    rules: tuple[WeightedRule, ...] = field(default=(), repr=False)
+    context: str = field(default="", repr=False)
+    aliases: tuple[str, ...] = ()
+    alternatives: tuple["Entry", ...] = field(default=(), repr=False)
+    term_span: tuple[int, int] = field(default=(0, 0), repr=False)
+    definition_span: tuple[int, int] = field(default=(0, 0), repr=False)
+    _evidence: Evidence | None = field(default=None, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return f"{self.term}: {self.definition}"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.term, *self.aliases)
+
+    def explain(self) -> Explanation:
+        """What each rule matched, and what it adds to the score."""
+        if self._evidence is None:
+            raise InputError(f"the entry {self.term!r} was not made by a model, so there is nothing to explain")
+        model, mention, support = self._evidence
+        table = Table.of_mentions([mention]) if model.unit == "term" else Table.of_sentences(mention.sentences)
+        explanation = model.explain_row(table, 0)
+        parts = (
+            *explanation.contributions,
+            *[Contribution("other mentions of the term", support)][: support > 0],
+        )
+        passes = sum(part.value for part in parts) >= model.log_odds(model.threshold) - np.finfo(np.float32).eps
+        return replace(explanation, contributions=parts, is_definition=bool(passes))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "term": self.term,
+            "definition": self.definition,
+            "sentence": self.sentence,
+            "score": round(self.score, 4),
+            "aliases": list(self.aliases),
+            "source": self.source._asdict(),
+            "term_span": self.term_span,
+            "definition_span": self.definition_span,
+            "context": self.context,
+            "rules": [{"rule": str(weighted.rule), "weight": weighted.weight} for weighted in self.rules],
+            "alternatives": [entry.to_dict() for entry in self.alternatives],
+        }
+
+    def _highlighted(self) -> markup.Html:
+        """The sentence, with the term in bold and what the strongest rules matched around it marked."""
+        at = self.sentence.find(self.term)
+        if self._evidence is None:
+            return markup.highlight(self.sentence, (at, at + len(self.term)) if at >= 0 else None)
+        explanation = self.explain()
+        term = explanation.term_span
+        spans = [span for part in explanation.contributions if part.value > 0 for span in part.spans if span != term]
+        shift = len(self.sentence) - len(explanation.sentence)  # The sentence before may stand in front.
+        term_span = (term[0] + shift, term[1] + shift) if term else (at, at + len(self.term)) if at >= 0 else None
+        return markup.highlight(self.sentence, term_span, [(a + shift, b + shift) for a, b in spans[:2]])
+
+    def _repr_html_(self) -> str:
+        row = [markup.element("b", self.term), self.definition, self._highlighted(), f"{self.score:.2f}"]
+        return markup.table(["Term", "Definition", "Sentence", "Score"], [row])

@@ -1,0 +1,182 @@
+"""From the lines of printed pages to paragraphs: reading order, running heads, and joins over lines and pages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from defextract.readers.layout import labelled
+from defextract.text.document import Block, BlockKind, Run
+
+_BULLET = regex.compile(r"[•◦▪‣·●○■□❒➢✓▷⊲\uf0a7\uf0b7]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+(?=\p{Lu})")
+_CLOSED = regex.compile(r"(?r)[.!?:][\"'”’)\]]*")
+_PAGE_NUMBER = regex.compile(r"(?i)[-– ]*(?:page )?(?:\d+|[ivxlc]{1,6})(?: ?(?:of|/) ?\d+)?[-– ]*")
+_CONTENTS_LINE = regex.compile(r"(?:\. ?){6}")
+
+
+class Line(NamedTuple):
+    """Text on one baseline, up to a wide gap. `base` grows toward the top of the page."""
+
+    runs: list[Run]
+    page: int
+    size: float
+    left: float
+    right: float
+    base: float
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+def paragraphs(pages: Sequence[list[Line]]) -> Iterator[Block]:
+    columns = [column for page in _without_margins(pages) for column in _columns(page)]
+    sizes: Counter[float] = Counter()
+    steps: Counter[float] = Counter()
+    for column in columns:
+        for line in column:
+            sizes[line.size] += len(line.text)
+        for upper, lower in pairwise(column):
+            if not _CLOSED.match(upper.text) and upper.size == lower.size and 0.9 < (step := _step(upper, lower)) < 3:
+                steps[round(step, 1)] += len(upper.text)
+    body, leading = (
+        max(sizes, key=sizes.__getitem__, default=0),
+        max(steps, key=steps.__getitem__, default=1.2),
+    )
+    groups: list[list[Line]] = []
+    open_text: list[Line] = []  # The last paragraph of body text: a footnote may stand between its two halves.
+    for column in columns:
+        edge = max(line.right for line in column)
+        for at, line in enumerate(column):
+            if at and not _parts(column[at - 1], line, edge, leading):
+                groups[-1].append(line)
+            elif not at and open_text and _runs_on(open_text[-1], line):
+                del groups[next(at for at in range(-1, -len(groups) - 1, -1) if groups[at] is open_text)]
+                groups.append([*open_text, line])
+            else:
+                groups.append([line])
+            if line.size >= 0.95 * body:
+                open_text = groups[-1]
+    return _blocks(groups, body)
+
+
+def _step(upper: Line, lower: Line) -> float:
+    return (upper.base - lower.base) / max(lower.size, 1)
+
+
+def _without_margins(pages: Sequence[list[Line]]) -> Iterator[list[Line]]:
+    """Drop the top or bottom row of a page if it stands apart and recurs on nearby pages, or is a page number."""
+    rows = []
+    for page in pages:
+        for base in {max(line.base for line in page), min(line.base for line in page)} if page else ():
+            row = [line for line in page if abs(line.base - base) < 0.5 * line.size]
+            clearance = min((abs(line.base - base) for line in page if line not in row), default=0)
+            if row and clearance > 1.5 * row[0].size:
+                rows.append((row, (round(base / 3), regex.sub(r"[\d\W]+", "", "".join(sorted(x.text for x in row))))))
+    counts = Counter(key for _, key in rows)
+    heights = Counter(key[0] for _, key in rows if counts[key] > 1)
+    margins: dict[int, list[Line]] = defaultdict(list)
+    for row, key in rows:
+        # A short chapter's running head occurs once, but at the height of the others.
+        recurs = counts[key] > 1 or heights[key[0]] > max(len(pages) / 3, 4)
+        if recurs or any(_PAGE_NUMBER.fullmatch(line.text) for line in row):
+            margins[row[0].page] += row
+    for page in pages:
+        yield [line for line in page if line not in margins[line.page] and not _CONTENTS_LINE.search(line.text)]
+
+
+def _columns(page: list[Line]) -> Iterator[list[Line]]:
+    """The stretches of a page in reading order. A line across the gutter ends the columns above it."""
+    if (gutter := _gutter(page)) is None:
+        yield from [page] if page else []
+        return
+    band: list[list[Line]] = [[], [], []]
+    for line in sorted(page, key=lambda line: -line.base):
+        side = 1 if line.right <= gutter else 2 if line.left >= gutter else 0
+        if not side and (band[1] or band[2]):
+            yield from filter(None, band)
+            band = [[], [], []]
+        band[side].append(line)
+    yield from filter(None, band)
+
+
+def _gutter(page: list[Line]) -> float | None:
+    """Where the right column begins, if there is running text on both sides and little across."""
+    prose = [line for line in page if line.text.count(" ") >= 3]
+    if len(prose) < 4:
+        return None
+    left, right = min(line.left for line in prose), max(line.right for line in prose)
+
+    def balance(x: float) -> int:
+        before, after = sum(line.right <= x for line in prose), sum(line.left >= x for line in prose)
+        return 2 * min(before, after) - (len(prose) - before - after)
+
+    starts = sorted({round(line.left) - 2 for line in prose if 0.4 < (line.left - left) / (right - left + 1) < 0.7})
+    best = max(starts, key=balance, default=None)
+    return best if best is not None and balance(best) >= 2 else None
+
+
+def _runs_on(last: Line, line: Line) -> bool:
+    """Whether a column's first line goes on with a paragraph of the column before."""
+    alike = (
+        abs(last.size - line.size) < 0.6 and not _BULLET.match(line.text) and not _is_bold(line) and not _is_bold(last)
+    )
+    return alike and not _CLOSED.match(last.text) and (line.text[0].islower() or len(last.text) > 30)
+
+
+def _is_bold(line: Line) -> bool:
+    return all("bold" in run.marks for run in line.runs)
+
+
+def _parts(upper: Line, lower: Line, edge: float, leading: float) -> bool:
+    step = _step(upper, lower)
+    if abs(step) < 0.5:
+        return False
+    if _BULLET.match(lower.text) or abs(upper.size - lower.size) > 0.1 * lower.size or not 0 < step < 1.25 * leading:
+        return True
+    if lower.text[0].islower():
+        return False
+    word = (lower.right - lower.left) * (len(lower.text.split()[0]) + 2) / len(lower.text)
+    ends_early = upper.right + word + lower.size < edge
+    indented = lower.left > upper.left + 0.7 * lower.size and not _BULLET.match(upper.text)
+    if _CLOSED.match(upper.text):
+        return ends_early or indented or "bold" in lower.runs[0].marks
+    return ends_early and (_is_bold(upper) or "bold" in lower.runs[0].marks or upper.right + 4 * word < edge)
+
+
+def _blocks(groups: list[list[Line]], body: float) -> Iterator[Block]:
+    for lines in groups:
+        if not any(regex.search(r"\p{L}{2}", line.text) for line in lines):  # Scraps of a formula.
+            continue
+        kind: BlockKind = "heading" if lines[0].size > 1.12 * body and len(lines) < 4 else "paragraph"
+        if kind == "paragraph" and (bullet := _BULLET.match(lines[0].text)):
+            kind, lines = "item", [_without_start(lines[0], bullet.end()), *lines[1:]]
+        beside = len(lines) > 1 and abs(_step(lines[0], lines[1])) < 0.5 and lines[1].text.count(" ") >= 3
+        if len(lines) > 2 and all(abs(_step(lines[0], line)) < 0.1 for line in lines[1:3]):
+            yield from (_block([cell], "paragraph") for cell in lines)
+        elif beside and regex.fullmatch(r"\p{L}{2}[\p{L} '’()-]{1,40}", lines[0].text) and lines[0].text.count(" ") < 4:
+            yield from labelled([_block(lines[:1], kind)], [_block(lines[1:], kind)])  # A table's row.
+        else:
+            yield _block(lines, kind)
+
+
+def _without_start(line: Line, length: int) -> Line:
+    runs = []
+    for run in line.runs:
+        runs.append(run._replace(text=run.text[length:]))
+        length = max(length - len(run.text), 0)
+    return line._replace(runs=[run for run in runs if run.text] or [Run("")])
+
+
+def _block(lines: list[Line], kind: BlockKind) -> Block:
+    runs: list[Run] = []
+    pages: dict[int, int] = {}
+    for line in lines:
+        if runs:
+            runs.append(Run("\n", runs[-1].marks & line.runs[0].marks))
+        if line.page not in pages:
+            pages[line.page] = sum(len(run.text) for run in runs)
+        runs += line.runs
+    return Block.of(runs, kind)._replace(pages=tuple((at, page) for page, at in pages.items()))

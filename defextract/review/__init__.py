@@ -1,0 +1,1 @@
+"""The tutor's review: the page, and the decisions that it saves."""

@@ -1,0 +1,135 @@
+"""A tutor's decisions, stored as versioned JSON. docs/review.md describes the file."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from defextract.files import PathLike, write_text
+from defextract.glossary.entry import Entry, Source
+from defextract.glossary.glossary import Glossary
+from defextract.glossary.names import distinct_names, name_key
+from defextract.stored import Fields
+from defextract.text.candidates import Candidate, in_quotes
+from defextract.text.facts import FACTS
+from defextract.text.mentions import Mentions
+from defextract.text.sentence import Sentence, Token
+
+FORMAT, VERSION = "defextract-review", 1
+ACCEPTED, REJECTED, UNDECIDED = STATES = ("accepted", "rejected", "undecided")
+
+
+class Decision(NamedTuple):
+    """`entry` is as the tutor left it. `found_term` and `mention` are what the model offered and saw."""
+
+    entry: Entry
+    state: str
+    found_term: str
+    mention: Mentions | None
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """Accepted, rejected and edited entries. They hold all that exports and `learn` need."""
+
+    items: tuple[Decision, ...]
+
+    @classmethod
+    def of(cls, accepted: Iterable[Entry] = (), rejected: Iterable[Entry] = ()) -> "Decisions":
+        """Decisions made in code, not on the review page."""
+        return cls((*(decision(e, ACCEPTED) for e in accepted), *(decision(e, REJECTED) for e in rejected)))
+
+    def glossary(self, found: Glossary | None = None) -> Glossary:
+        """The accepted entries, as edited; then those of `found` on which nothing was decided."""
+        decided = [item for item in self.items if item.state != UNDECIDED]
+        settled = {name_key(name) for item in decided for name in (item.found_term, *item.entry.names)}
+        merged: dict[str, Entry] = {}
+        for entry in (item.entry for item in decided if item.state == ACCEPTED):
+            first = merged.setdefault(entry.term.casefold(), entry)
+            if first is not entry:  # Editing gave two entries one term.
+                both = (
+                    f"{first.definition}; {entry.definition}"
+                    if first.definition != entry.definition
+                    else entry.definition
+                )
+                aliases = distinct_names([*first.names, *entry.aliases])[1:]
+                merged[entry.term.casefold()] = replace(first, definition=both, aliases=tuple(aliases))
+        fresh = [entry for entry in found or () if name_key(entry.term) not in settled]
+        return Glossary([*merged.values(), *fresh], () if found is None else found.errors)
+
+    def save(self, path: PathLike) -> None:
+        write_text(path, json.dumps(self.to_dict(), ensure_ascii=False) + "\n")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT, "version": VERSION, "entries": [_fields(item) for item in self.items]}
+
+    def __repr__(self) -> str:
+        counts = (f"{sum(item.state == state for item in self.items)} {state}" for state in STATES)
+        return f"<Decisions: {', '.join(counts)}>"
+
+
+def decision(entry: Entry, state: str) -> Decision:
+    return Decision(entry, state, entry.term, entry._evidence.mention if entry._evidence else None)
+
+
+def _fields(item: Decision) -> dict[str, Any]:
+    fields = {"decision": item.state, "found_term": item.found_term, **item.entry.to_dict()}
+    del fields["rules"], fields["alternatives"], fields["term_span"], fields["definition_span"]
+    if item.mention is not None:
+        fields["example"] = {
+            "tokens": [[*token[:3], *sorted(token.marks)] for token in item.mention.sentences[0].tokens],
+            "term": item.mention.candidates[0][:2],
+            "facts": [name for name, holds in zip(FACTS, item.mention.facts[:, 0], strict=True) if holds],
+        }
+    return fields
+
+
+def read_decisions(path: PathLike) -> Decisions:
+    """Read the file that the review page saves."""
+    fields = Fields.read(path, FORMAT, VERSION)
+    entries = enumerate(fields.get("entries", list), 1)
+    return Decisions(tuple(_decision(fields.child(item, f"entry {number}")) for number, item in entries))
+
+
+def _decision(fields: Fields) -> Decision:
+    state, term = fields.get("decision", str, allowed=STATES), fields.get("term", str).strip()
+    definition = fields.get("definition", str).strip()
+    if state == ACCEPTED and not (term and definition):
+        raise fields.fault("an accepted entry needs a term and a definition")
+    where = fields.child(fields.get("source", dict, {}), "source")
+    found_term = fields.get("found_term", str, term)
+    # The aliases are those of the term as it was found, so they don't follow it to another.
+    aliases = fields.get("aliases", list, [])
+    if name_key(term) not in {name_key(str(name)) for name in (found_term, *aliases)}:
+        aliases = []
+    entry = Entry(
+        term,
+        definition,
+        fields.get("sentence", str, ""),
+        fields.get("score", float, 1.0),
+        Source(
+            where.get("file", str, None),
+            where.get("start", int, 0),
+            where.get("end", int, 0),
+            where.get("page", int, None),
+            where.get("heading", str, None),
+        ),
+        context=fields.get("context", str, ""),
+        aliases=tuple(distinct_names([term, *([found_term] if aliases else []), *map(str, aliases)])[1:]),
+    )
+    example = fields.get("example", dict, None)
+    return Decision(entry, state, found_term, example and _mention(fields.child(example, "example")))
+
+
+def _mention(fields: Fields) -> Mentions:
+    rows, span, facts = (fields.get(name, list) for name in ("tokens", "term", "facts"))
+    if not all(isinstance(row, list) and len(row) >= 3 and all(isinstance(cell, str) for cell in row) for row in rows):
+        raise fields.fault('each of "tokens" must be a list of word, tag, lemma and any marks')
+    if [type(at) for at in span] != [int, int] or not 0 <= span[0] < span[1] <= len(rows):
+        raise fields.fault(f'"term" must be a range of the {len(rows)} tokens; got {span!r:.40}')
+    sentence = Sentence.of(Token(row[0], row[1], row[2], frozenset(row[3:])) for row in rows)
+    if "quoted" in facts and not in_quotes(sentence, *span):
+        raise fields.fault('the term has the fact "quoted", but no quotes stand around it')
+    return Mentions([sentence], [0], [Candidate(*span)], [""], np.array([[name in facts] for name in FACTS]))

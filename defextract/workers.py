@@ -1,0 +1,27 @@
+"""Independent jobs, spread through joblib. Each job gets its seed beforehand, so the worker count changes nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from defextract.errors import InputError
+from defextract.progress import track
+
+T = TypeVar("T")
+
+
+def spread(
+    function: Callable[..., T],
+    jobs: Sequence[tuple[Any, ...]],
+    n_jobs: int | None,
+    label: str,
+    progress: bool,
+) -> list[T]:
+    """The results in order. With n_jobs=None, an enclosing `joblib.parallel_config` decides."""
+    if n_jobs is not None and (not isinstance(n_jobs, int) or n_jobs == 0):
+        raise InputError(f"n_jobs must be a number of workers, or -1 for all processors; got {n_jobs!r}")
+    if len(jobs) == 1:
+        return [function(*jobs[0])]
+    from joblib import Parallel, delayed
+
+    results = Parallel(n_jobs, return_as="generator")(delayed(function)(*job) for job in jobs)
+    return list(track(results, label, progress, len(jobs)))
