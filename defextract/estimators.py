@@ -15,7 +15,8 @@ from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.scoring import Floats
 from defextract.training.examples import Examples
-from defextract.training.rounds import Interrupted, Settings, train
+from defextract.training.rounds import Interrupted, train
+from defextract.training.settings import Settings
 
 
 class NotFittedError(DefextractError, exceptions.NotFittedError):
@@ -44,7 +45,7 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
     max_rules: the most rules that the model may have.
     features: hand-written rules or Python functions of a `Sentence`, weighed beside the evolved rules.
     kappa: the threshold maximises the F-measure in which recall counts `kappa` times as much as precision.
-    penalty: how hard weights are pulled toward zero. It is scaled down for a small corpus.
+    penalty: how hard weights are pulled toward zero. More suits noisier labels.
     cost: the log-loss that each object of a rule must save. More gives shorter rules.
     population, generations: the size of each round of GP.
     gp_toolbox, ga_toolbox: DEAP toolboxes to use for those of `defextract.evolution`.
@@ -96,7 +97,7 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
             name: getattr(self, name) for name in ("max_rules", "kappa", "penalty", "cost", "engine", "progress")
         }
         options |= {name: getattr(self, name) for name in ("gp_toolbox", "ga_toolbox") if getattr(self, name)}
-        search = replace(Settings.gp_search, population=self.population, generations=self.generations, elite=1)
+        search = replace(Settings.gp_search, population=self.population, generations=self.generations)
         settings = Settings(gp_search=search, **options)
         start = (
             getattr(self, "model_", None)

@@ -105,8 +105,8 @@ def _folds(corpus: Corpus, count: int, seed: int) -> list[tuple[Any, Any]]:
 
 
 def _fold(learner: Learner, training: Corpus, held_out: Corpus) -> tuple[Any, Floats, str]:
-    is_estimator = isinstance(learner, DefinitionClassifier)
-    model = as_model(clone(learner).fit(training.sentences, training.labels) if is_estimator else learner(training))  # type: ignore[operator]
+    is_estimator = hasattr(learner, "fit")
+    model = as_model(clone(learner).fit(training.sentences, training.labels) if is_estimator else learner(training))
     return *_predictions(model, held_out), model.tagset
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from defextract.corpora.corpus import Corpus, as_category, as_label
 from defextract.errors import InputError
@@ -51,7 +51,7 @@ def _places(header: Sequence[str], columns: Columns, where: str) -> dict[str, in
 
 
 def _rows(text: str, delimiter: str, path: PathLike, quoting: bool = True) -> Iterable[tuple[int, list[str]]]:
-    dialect = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
+    dialect: Any = csv.QUOTE_MINIMAL if quoting else csv.QUOTE_NONE
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=dialect, skipinitialspace=True, strict=True)
     number = 1
     try:

@@ -11,7 +11,10 @@ from defextract.files import PathLike
 
 
 def read_wcl(text: str, path: PathLike) -> Corpus:
-    """Pairs of lines: "# sentence", then its annotation, which begins with "!" for a non-definition."""
+    """Pairs of lines: "# sentence", then its annotation, in which only a definition has a <VERB> field.
+
+    The "!" that should open a non-definition's annotation is missing from 141 of the published ones.
+    """
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     corpus = Corpus()
     for at in range(0, len(lines), 2):
@@ -20,7 +23,7 @@ def read_wcl(text: str, path: PathLike) -> Corpus:
         if not sentence.lstrip().startswith("#") or annotation.startswith("# ") or ":" not in annotation:
             raise InputError(f'{path}, line {number}: expected "# sentence", then a line "term:tagged words"')
         corpus.sentences.append(" ".join(sentence.lstrip()[1:].split()))
-        corpus.labels.append(int(not annotation.startswith("!")))
+        corpus.labels.append(int("<VERB>" in annotation))
     return corpus
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from defextract.evolution.residuals import membership
 from defextract.rules.table import Rows
-from defextract.scoring import Floats, f_measure
+from defextract.scoring import Floats, f_measure, sigmoid
 from defextract.text.facts import Flags
 
 
@@ -72,8 +72,8 @@ MEASURES: dict[str, Measure] = {m.__name__: m for m in (count_zero, count_shifte
 class WeightProblem:
     """The rows that each feature fires on. Examples with the same features collapse into one, with counts.
 
-    With no `measure`, fitness is the log-likelihood, less `penalty` / 2 for each squared unit between
-    a weight and its `prior`. The genes then end with an intercept.
+    With no `measure`, fitness is the log-likelihood, less half a weight's penalty for each squared unit between
+    it and its `prior`. The genes then end with an intercept.
     """
 
     def __init__(
@@ -84,8 +84,8 @@ class WeightProblem:
         *,
         measure: Measure | None = None,
         kappa: float = 1.0,
-        penalty: float = 0.0,
-        prior: Sequence[float] | None = None,
+        penalties: ArrayLike = 0.0,
+        prior: ArrayLike = 0.0,
     ) -> None:
         self.measure, self.kappa = measure, kappa
         features = [*features, np.arange(len(labels))] if measure is None else features
@@ -99,10 +99,7 @@ class WeightProblem:
         self.columns = [np.flatnonzero(np.bincount(group[rows])) for rows in features]
         # Unlike a BLAS product, a sparse one adds in the same order for any number of threads.
         self._matrix = membership(self.columns, len(self.totals)).T.tocsr()
-        self.prior = np.zeros(len(features)) if prior is None else np.array(prior)
-        self.penalties = np.full(len(features), penalty)
-        if measure is None and prior is None:
-            self.penalties[-1] = 1e-3
+        self.prior, self.penalties = np.full(len(features), prior), np.full(len(features), penalties)
 
     def values(self, weights: Any) -> Floats:
         return self._matrix @ np.array(weights, float)
@@ -117,8 +114,12 @@ class WeightProblem:
 
     def threshold(self, weights: Any) -> float:
         """The measure's threshold, moved midway to the next lower value so that rounding can't cross it."""
-        values = self.values(weights)
-        threshold = (self.measure or count_shifted)(values, self.positives, self.negatives, self.kappa).threshold
+        values, positives = self.values(weights), self.positives
+        if self.measure is None:
+            # Rules fit their own examples too well, which sets a threshold too high for new text.
+            # The model's own chances are more modest, so they stand in for most of each label.
+            positives = 0.1 * positives + 0.9 * self.totals * sigmoid(values)
+        threshold = (self.measure or count_shifted)(values, positives, self.totals - positives, self.kappa).threshold
         if self.measure in (count_zero, distance_zero):
             return threshold
         lower = values[values < threshold - 1e-9]

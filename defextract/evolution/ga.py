@@ -1,12 +1,12 @@
 """The toolbox for the real-valued genetic algorithm: an individual is one weight a feature."""
 
-import random
 from collections.abc import Iterable
 
 from deap import base
 
 from defextract.errors import check_choice
 from defextract.evolution import selection
+from defextract.evolution.dice import dice
 from defextract.evolution.fitness import WeightProblem
 from defextract.evolution.loop import Fitness
 from defextract.scoring import sigmoid
@@ -53,7 +53,7 @@ def evaluate(individual: Weights, problem: WeightProblem) -> tuple[float]:
 
 
 def random_weights(problem: WeightProblem) -> Weights:
-    return Weights(random.uniform(-1, 1) for _ in problem.columns)
+    return Weights(dice.uniform(-1, 1) for _ in problem.columns)
 
 
 def _swap(first: Weights, second: Weights, places: Iterable[int]) -> tuple[Weights, Weights]:
@@ -64,23 +64,23 @@ def _swap(first: Weights, second: Weights, places: Iterable[int]) -> tuple[Weigh
 
 # DEAP's own crossovers fail on an individual of one gene.
 def one_point(first: Weights, second: Weights) -> tuple[Weights, Weights]:
-    return _swap(first, second, range(random.randint(1, max(len(first) - 1, 1)), len(first)))
+    return _swap(first, second, range(dice.randint(1, max(len(first) - 1, 1)), len(first)))
 
 
 def two_point(first: Weights, second: Weights) -> tuple[Weights, Weights]:
     if len(first) < 3:
         return one_point(first, second)
-    return _swap(first, second, range(*sorted(random.sample(range(1, len(first)), 2))))
+    return _swap(first, second, range(*sorted(dice.sample(range(1, len(first)), 2))))
 
 
 def per_gene(first: Weights, second: Weights) -> tuple[Weights, Weights]:
     """The thesis's "bit" crossover."""
-    return _swap(first, second, [at for at in range(len(first)) if random.random() < 0.5])
+    return _swap(first, second, [at for at in range(len(first)) if dice.random() < 0.5])
 
 
 def blend(first: Weights, second: Weights) -> tuple[Weights, Weights]:
     """Children on the line through their parents, which keeps related weights in balance."""
-    share = random.uniform(-0.25, 0.5)
+    share = dice.uniform(-0.25, 0.5)
     for at, (a, b) in enumerate(zip(first, second, strict=True)):
         first[at], second[at] = a + share * (b - a), b + share * (a - b)
     return first, second
@@ -91,21 +91,21 @@ CROSSOVERS = {operator.__name__: operator for operator in (one_point, two_point,
 
 def redraw(individual: Weights, rate: float = 0.01) -> tuple[Weights]:
     for at in range(len(individual)):
-        if random.random() < rate:
-            individual[at] = random.uniform(-1, 1)
+        if dice.random() < rate:
+            individual[at] = dice.uniform(-1, 1)
     return (individual,)
 
 
 def climb(individual: Weights, problem: WeightProblem, rate: float = 0.5) -> tuple[Weights]:
     """Move some genes, one after another, by a random multiple of the step that the likelihood's slope suggests."""
     values = problem.values(individual)
-    for at in random.sample(range(len(individual)), max(round(rate * len(individual)), 1)):
+    for at in dice.sample(range(len(individual)), max(round(rate * len(individual)), 1)):
         rows, penalty = problem.columns[at], problem.penalties[at]
         own = values.take(rows)
         chances = sigmoid(own)
         expected = problem.totals.take(rows) * chances
         slope = (problem.positives.take(rows) - expected).sum() - penalty * (individual[at] - problem.prior[at])
-        step = random.uniform(0.5, 1.6) * slope / ((expected * (1 - chances)).sum() + penalty + 1e-9)
+        step = dice.uniform(0.5, 1.6) * slope / ((expected * (1 - chances)).sum() + penalty + 1e-9)
         step = min(max(float(step), -1.0), 1.0)
         individual[at] += step
         values[rows] = own + step

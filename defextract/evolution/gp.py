@@ -1,12 +1,12 @@
 """The toolbox for genetic programming over rules."""
 
-import random
 from typing import Any
 
 from deap import base
 
 from defextract.errors import check_choice
 from defextract.evolution import guided, selection
+from defextract.evolution.dice import dice
 from defextract.evolution.grammar import Grammar, RuleTree
 
 # Bounds a tree's growth, and keeps what evolves within the depth that Python's recursion allows.
@@ -51,8 +51,8 @@ def random_tree(pset: Grammar, most_nodes: int = MOST_NODES) -> RuleTree:
 
 def subtree_crossover(first: RuleTree, second: RuleTree, most_nodes: int = MOST_NODES) -> tuple[RuleTree, RuleTree]:
     """Swap subtrees of one type. `gp.cxOnePoint` orders types by address, so its runs can't be repeated."""
-    at = random.randrange(len(first))
-    other = random.choice([index for index, node in enumerate(second) if node.ret is first[at].ret])
+    at = dice.randrange(len(first))
+    other = dice.choice([index for index, node in enumerate(second) if node.ret is first[at].ret])
     here, there = first.searchSubtree(at), second.searchSubtree(other)
     mine, theirs = first[here], second[there]
     for tree, place, old, new in ((first, here, mine, theirs), (second, there, theirs, mine)):
@@ -62,7 +62,7 @@ def subtree_crossover(first: RuleTree, second: RuleTree, most_nodes: int = MOST_
 
 
 def subtree_mutation(individual: RuleTree, pset: Grammar, most_nodes: int = MOST_NODES) -> tuple[RuleTree]:
-    at = random.randrange(len(individual))
+    at = dice.randrange(len(individual))
     place, nodes = individual.searchSubtree(at), pset.random_nodes(individual[at].ret)
     if len(individual) - (place.stop - place.start) + len(nodes) <= most_nodes:
         individual[place] = nodes

@@ -1,6 +1,5 @@
 """The rule grammar as a strongly typed DEAP primitive set, and the trees that GP works on."""
 
-import random
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from operator import is_
@@ -9,6 +8,7 @@ from typing import Any
 from deap import gp
 
 from defextract.errors import InputError
+from defextract.evolution.dice import dice
 from defextract.evolution.loop import Fitness
 from defextract.rules.tree import ANY, EMPTY, Rule, combine, option, star
 
@@ -85,11 +85,11 @@ class Grammar(gp.PrimitiveSetTyped):
         """A random subtree. `gp.generate` has no node weights, and fails on a type without terminals."""
         depth = self.depth if depth is None else depth
         if type_ is Feature:
-            node = self._operators["and" if depth > 1 and random.random() < 0.5 else "feature"]
+            node = self._operators["and" if depth > 1 and dice.random() < 0.5 else "feature"]
         else:
-            kind = random.choices(self._kinds, cum_weights=self._odds)[0] if depth > 0 else "object"
+            kind = dice.choices(self._kinds, cum_weights=self._odds)[0] if depth > 0 else "object"
             if kind not in self._operators:
-                return [self._leaves[random.choice(self.objects) if kind == "object" else Rule(kind)]]
+                return [self._leaves[dice.choice(self.objects) if kind == "object" else Rule(kind)]]
             node = self._operators[kind]
         return [node, *(child for wanted in node.args for child in self.random_nodes(wanted, depth - 1))]
 

@@ -2,10 +2,7 @@
 
 import inspect
 import math
-import random
-import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,8 +10,7 @@ from typing import Any, NamedTuple
 from deap import base
 
 from defextract.errors import InputError, check_count
-
-_random_lock = threading.RLock()
+from defextract.evolution.dice import dice, seeded
 
 
 class Fitness(base.Fitness):
@@ -63,18 +59,6 @@ class Run(NamedTuple):
     converged: bool
 
 
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Lend the global generator, which DEAP's operators use, and give it back as it was."""
-    with _random_lock:
-        state = random.getstate()
-        random.seed(int(seed))
-        try:
-            yield
-        finally:
-            random.setstate(state)
-
-
 def _bound(operator: Callable[..., Any], **context: Any) -> Callable[..., Any]:
     """The operator, given those parts of the context that its signature asks for."""
     wanted = inspect.signature(operator).parameters
@@ -121,13 +105,13 @@ def evolve(toolbox: base.Toolbox, search: Search, seed: int, start: Iterable[Any
 
 def _offspring(parents: list[Any], clone: Any, mate: Any, mutate: Any, search: Search) -> list[Any]:
     children = [clone(parent) for parent in parents]
-    random.shuffle(children)  # Some selections return an individual's copies side by side.
+    dice.shuffle(children)  # Some selections return an individual's copies side by side.
     for at in range(1, len(children), 2):
-        if random.random() < search.crossover:
+        if dice.random() < search.crossover:
             children[at - 1], children[at] = mate(children[at - 1], children[at])
             del children[at - 1].fitness.values, children[at].fitness.values
     for at, child in enumerate(children):
-        if random.random() < search.mutation:
+        if dice.random() < search.mutation:
             (children[at],) = mutate(child)
             del children[at].fitness.values
     return children

@@ -1,12 +1,12 @@
 """The GP's problems: what a rule is worth, alone or beside the model so far."""
 
-import random
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from defextract.evolution.dice import dice
 from defextract.rules.engines import Matcher
 from defextract.rules.objects import objects_of
 from defextract.rules.simplifying import simplify
@@ -17,6 +17,8 @@ from defextract.text.facts import FACTS, Flags
 
 MOST_OBJECTS = 25
 _CACHED_ROWS = 30_000_000
+_NOUN, _DETERMINER = Rule("class", "NOUN"), Rule("class", "DET")
+_MODIFIERS = frozenset([Rule("class", "ADJ"), Rule("tag", "HYPH")])
 # How readily a token is described by each kind of object.
 _KIND_ODDS = {"word": 5.0, "form": 5.0, "tag": 2.5, "class": 2.0, "mark": 1.0, "suffix": 0.3}
 
@@ -67,10 +69,17 @@ class ResidualProblem:
     """
 
     def __init__(
-        self, matcher: Matcher, labels: Flags, counts: Floats, objects: Iterable[Rule], penalty: float, cost: float
+        self,
+        matcher: Matcher,
+        labels: Flags,
+        counts: Floats,
+        objects: Iterable[Rule],
+        cost: float,
+        caution: float,
     ) -> None:
         self.matcher, self.table, self.labels, self.counts = matcher, matcher.table, labels, counts
-        self.penalty, self.cost = penalty, cost
+        self.penalty, self.cost, self.caution = 1.0, cost, caution
+        self.spent: set[object] = set()  # Rules that the model has. The penalty leaves them a slope, but no worth.
         self._rows: dict[Rule, Rows] = {}
         self._cached = 0
         self._allowed = frozenset(objects)
@@ -82,18 +91,29 @@ class ResidualProblem:
 
     def aim(self, values: Floats, visible: Flags) -> None:
         """Start a round: the model now gives these values, and the search may see only these rows."""
-        self.update(values)
-        self._visible = self.slopes * visible
+        self._update(values)
+        self._visible, self._shown = self.slopes * visible, visible
         self._seen = self._visible + 1j * self._curves * visible  # One gather then serves both sums.
         self._wrong = {sign: np.cumsum(np.maximum(sign * self._visible, 0)) for sign in (1, -1)}
         totals = self._word_rows @ self._visible
         worth = totals**2 / (self._word_rows @ self._seen.imag + self.penalty)
         self._leaning = {sign: np.cumsum(worth**2 * (sign * totals > 0)) for sign in (1, -1)}
         self.tried = {}
+        self._leaning_rules: dict[int, list[Rule]] = {1: [], -1: []}
 
-    def update(self, values: Floats) -> None:
+    def recentre(self, values: Floats) -> float:
+        """Take new values, and the shift of them all that fits best, so that no rule is spent on the base rate."""
+        self._update(values)
+        shift = round(float(np.clip(self.slopes.sum() / (self._curves.sum() + 1e-9), -1, 1)), 6)
+        self._update(values + shift)
+        return shift
+
+    def _update(self, values: Floats) -> None:
         chances = sigmoid(values)
-        self.slopes, self._curves = self.counts * (self.labels - chances), self.counts * chances * (1 - chances)
+        self.slopes, self._curves = (
+            self.counts * (self.labels - chances),
+            self.counts * chances * (1 - chances),
+        )
 
     def rows(self, rule: Rule) -> Rows:
         if (rows := self._rows.get(rule)) is None:
@@ -111,18 +131,23 @@ class ResidualProblem:
             return -self.cost * rule.size
         if rule not in self.tried:
             total = complex(self._seen.take(self.rows(rule)).sum())
-            self.tried[rule] = self._worth(total.real, total.imag, rule)
+            self.tried[rule] = self._worth(total.real**2, total.imag, rule)
+            if rule.kind != "and" and rule.size <= 4:
+                self._leaning_rules[1 if total.real > 0 else -1].append(rule)
         return self.tried[rule]
 
     def judge(self, rule: Rule) -> tuple[float, float]:
-        """The rule's fitness and best weight on all rows, the hidden ones too."""
+        """The rule's fitness and best weight on all rows. It earns less as the two halves disagree."""
         rows = self.rows(rule)
-        slope, curve = float(self.slopes.take(rows).sum()), float(self._curves.take(rows).sum())
-        return self._worth(slope, curve, rule), round(slope / (curve + self.penalty), 6)
+        slopes, curve = self.slopes.take(rows), float(self._curves.take(rows).sum())
+        slope, seen = float(slopes.sum()), float(slopes[self._shown.take(rows)].sum())
+        return self._worth(slope**2 - self.caution * (2 * seen - slope) ** 2, curve, rule), round(
+            slope / (curve + self.penalty), 6
+        )
 
-    def _worth(self, slope: float, curve: float, rule: Rule) -> float:
+    def _worth(self, square: float, curve: float, rule: Rule) -> float:
         # Rounded, so that the order in which an engine lists rows breaks no ties.
-        return round(slope**2 / (2 * (curve + self.penalty)) - self.cost * rule.size, 6)
+        return round((rule not in self.spent) * square / (2 * (curve + self.penalty)) - self.cost * rule.size, 6)
 
     def wrong_example(self, sign: int) -> int:
         """A row whose value should move this way, drawn by how wrong it is."""
@@ -141,9 +166,25 @@ class ResidualProblem:
         """Words whose examples, on the whole, should move this way."""
         return [self._words[_draw(self._leaning[sign])] for _ in range(count)] if self._words else []
 
+    def leaning_rule(self, sign: int) -> Rule | None:
+        """One of the best of a few rules tried in this round, among those that lean this way."""
+        pool = self._leaning_rules[sign]
+        return max(dice.choices(pool, k=6), key=self.tried.__getitem__) if pool else None
+
     def token_ids(self, row: int) -> list[int]:
         start = self.table.offsets[row]
         return self.table.ids[start : start + self.table.lengths[row]].tolist()
+
+    def phrase_end(self, ids: list[int], start: int) -> int:
+        """Where the noun phrase that begins at a token ends; or `start`, if none begins there."""
+        end = start
+        for at in range(start, len(ids)):
+            items = self.descriptions(ids[at])[0]
+            if _NOUN in items:
+                end = at + 1
+            elif _MODIFIERS.isdisjoint(items) and not (at == start and _DETERMINER in items):
+                break
+        return end
 
     def descriptions(self, token_id: int) -> tuple[list[Rule], list[float]]:
         """The allowed objects that a token satisfies, and their odds."""
@@ -157,4 +198,4 @@ class ResidualProblem:
 
 
 def _draw(cumulative: Floats) -> int:
-    return min(int(cumulative.searchsorted(random.random() * cumulative[-1], "right")), len(cumulative) - 1)
+    return min(int(cumulative.searchsorted(dice.random() * cumulative[-1], "right")), len(cumulative) - 1)

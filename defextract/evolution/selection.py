@@ -1,11 +1,11 @@
 """The selection methods of the thesis (§3.2.2). Elitism is `Search.elite`, and goes with any of them."""
 
-import random
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from defextract.evolution.dice import dice
 from defextract.evolution.loop import fitness_of
 from defextract.scoring import Floats
 
@@ -19,7 +19,7 @@ def _fitnesses(individuals: list[Any]) -> Floats:
 def _universal_sample(individuals: list[Any], k: int, expected: Floats) -> list[Any]:
     """One spin with k evenly spaced pointers: each count is within one of its expected value."""
     edges = np.cumsum(expected)
-    pointers = (random.random() + np.arange(k)) * edges[-1] / k
+    pointers = (dice.random() + np.arange(k)) * edges[-1] / k
     return [individuals[at] for at in np.searchsorted(edges[:-1], pointers, "right").tolist()]
 
 
@@ -27,7 +27,7 @@ def roulette(individuals: list[Any], k: int) -> list[Any]:
     """k spins, in proportion to fitness. Negative fitness is first shifted up to zero."""
     shares = _fitnesses(individuals)
     shares -= min(shares.min(), 0)
-    return random.choices(individuals, shares.tolist() if shares.any() else None, k=k)
+    return dice.choices(individuals, shares.tolist() if shares.any() else None, k=k)
 
 
 def sus(individuals: list[Any], k: int) -> list[Any]:
@@ -59,9 +59,9 @@ def rank(individuals: list[Any], k: int, most: float = 1.1) -> list[Any]:
 def tournament(individuals: list[Any], k: int, probability: float = 0.75, size: int = 2) -> list[Any]:
     """Of `size` individuals drawn at random, the fittest wins with this probability, otherwise the least fit."""
     fitness = [fitness_of(individual) for individual in individuals]
-    draws = random.choices(range(len(individuals)), k=k * size)
+    draws = dice.choices(range(len(individuals)), k=k * size)
     return [
-        individuals[(max if random.random() < probability else min)(draws[at : at + size], key=fitness.__getitem__)]
+        individuals[(max if dice.random() < probability else min)(draws[at : at + size], key=fitness.__getitem__)]
         for at in range(0, len(draws), size)
     ]
 

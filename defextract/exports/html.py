@@ -21,5 +21,6 @@ def render(entries: list[Entry], title: str, language: str) -> str:
     return (
         f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"{element('title', title)}\n<style>{_STYLE}</style>\n{element('h1', title)}\n{element('dl', *items)}\n</html>\n"
+        f"{element('title', title)}\n<style>{_STYLE}</style>\n"
+        f"{element('h1', title)}\n{element('dl', *items)}\n</html>\n"
     )

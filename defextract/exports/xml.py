@@ -2,13 +2,15 @@
 
 from typing import Any
 
-from lxml import builder, etree
+from lxml import etree
+from lxml.builder import ElementMaker
 
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def maker(namespace: str | None = None, **prefixes: str) -> Any:
-    return builder.ElementMaker(namespace=namespace, nsmap=prefixes or (namespace and {None: namespace}))
+    default = {None: namespace} if namespace else None
+    return ElementMaker(namespace=namespace, nsmap=prefixes or default)
 
 
 def xml_text(root: etree._Element) -> str:

@@ -12,53 +12,53 @@ from defextract.text.lexicon import fold
 from defextract.text.sentence import Sentence
 
 _ADVERBS = r"(?:(?:\S+ly|also|often|sometimes|now|then|thus|therefore|just|best|either|together|still) ){0,3}"
-_BE = (
-    r"(?:is|are|was|were|(?:can|may|could|will|would|should) "
-    + _ADVERBS
-    + r"be|(?:has|have) (?:been|become|come to be)|became|becomes)"
-)
-_NAMED = (
-    r"(?:called|termed|named|dubbed|labell?ed|(?:known|referred to|described|defined|classified) " + _ADVERBS + "as)"
-)
+_BE = rf"(?:is|are|was|were|(?:can|may|could|will|would|should) {_ADVERBS}be|ha(?:s|ve) (?:been|become)|becomes|became)"
+_NAMED = rf"(?:called|termed|named|dubbed|labell?ed|(?:known|referred to|described|defined|classified) {_ADVERBS}as)"
 _QUOTE = r"""(?:["'] )?"""
 _DASH = r"(?:--+|-)"
 
-# Between a term and its verb: brackets, and second names.
+# After the term: brackets and second names, then whatever links it to its definition.
 _ASIDE = regex.compile(
     rf"{_QUOTE}(?:\( [^()]*\) |, (?:or|{_ADVERBS}{_NAMED}) (?:[^ ,]+ ){{1,7}}, |or (?:\S+ ){{1,2}}?(?={_BE} )"
     r"|, (?:however|then|in contrast|by contrast|on the other hand|for example|in turn) , )*"
 )
 _LINK = regex.compile(
-    rf"(?:, (?:which|who) )?{_ADVERBS}(?:(?:{_BE} )?{_ADVERBS}(?:defined|understood|described|thought of) {_ADVERBS}(?:as|to be) "
-    rf"|(?:is|are) (?:(?:the|a) (?:term|name|word) (?:\S+ ){{0,3}}?(?:for|to describe|given to)|used to (?:describe|mean)) "
-    rf"|refers? {_ADVERBS}to |(?:means?|denotes?|describes?|stands for|signifies) (?:that )?"
-    rf"|(?:is|are|was|were) {_ADVERBS}(?!\S+(?:ed|wn) (?:by|in|to|from|of|when|as|with|into|on|for|at|if) ))(?:: )?"
+    rf"(?:, (?:which|who) )?{_ADVERBS}"
+    rf"(?:(?:{_BE} )?{_ADVERBS}(?:defined|understood|described|thought of) {_ADVERBS}(?:as|to be) "
+    r"|(?:is|are) (?:(?:the|a) (?:term|name|word) (?:\S+ ){0,3}?(?:for|to describe|given to)|used to describe) "
+    rf"|refers? {_ADVERBS}to |(?:(?:we|is) )?(?:means?|meant|denotes?|describes?|stands for|signifies) (?:that )?"
+    rf"|(?:is|are|was|were) {_ADVERBS}+(?!\S+(?:ed|wn) (?:by|in|to|from|of|when|as|with|into|on|for|at|if) ))(?:: )?"
 )
 _MARK = regex.compile(rf"(?P<sign>:|{_DASH}|=) |, (?:that is|i\.e\.|meaning) (?:, )?")
 _APPOSITION = regex.compile(r", (?:or |which |(?=(?:an?|the|in which|where|whereby|when|who|\S+ing) ))")
+_LIST = regex.compile(r"(?:[^ ,]+ ){1,9}, (?:(?:[^ ,]+ ){1,5}, )*(?:and|or) ")
 _BRACKETS = regex.compile(
-    rf"{_QUOTE}\( (?!see |fig|e\.g|such as|for example)(?:(?:or|i\.e\.|that is|meaning) (?:, )?)?(?P<inside>(?:\p{{L}}[^ ()]* (?:[-,] )?){{2,}})\) "
+    rf"{_QUOTE}\( (?!see |fig|e\.g|such as|for example)(?:(?:or|i\.e\.|that is|meaning) (?:, )?)?"
+    r"(?P<inside>(?:\p{L}[^ ()]* (?:[-,] )?){2,})\) "
 )
 
+# Before the term. These match backwards from it.
 _OPENING = rf"(?:(?:an?|the) )?{_QUOTE}"
 _IS_CALLED = regex.compile(
-    rf"(?r)(?:(?:, )?(?:and|which|who|that) )?(?:(?:, )?(?:it|this|they) )?{_ADVERBS}(?:{_BE} {_ADVERBS}(?:what (?:is|are) )?(?:{_NAMED}|said to (?:be|have)|considered)"
+    rf"(?r)(?:(?:, )?(?:and|which|who|that) (?:(?:it|this|they) )?|, (?:it|this|they) )?{_ADVERBS}"
+    rf"(?:(?:what )?{_BE} {_ADVERBS}(?:what (?:is|are) )?(?:{_NAMED}|said to (?:be|have)|considered)"
     rf"|(?:is|are) what (?:\S+ ){{1,2}}calls?) (?:(?:\S+ ){{1,4}}?(?:, )?or )??{_OPENING}"
 )
 _CALLED = regex.compile(
-    rf"(?r)(?:(?:,|\(|{_DASH}) )?(?:(?:that|which) )?{_ADVERBS}(?:{_NAMED}|(?:we|they|\S+ists) {_ADVERBS}call) {_OPENING}"
+    rf"(?r)(?:(?:,|\(|{_DASH}) )?(?:(?:that|which) )?{_ADVERBS}(?:{_NAMED}|(?:we|they|\S+ists) {_ADVERBS}call) "
+    rf"{_OPENING}"
 )
 _BESIDE = regex.compile(rf"(?r)(?:, or|\(|\( or|:|{_DASH}) {_OPENING}")
 _IS = regex.compile(rf"(?r)(?:is|are) {_OPENING}")
 _DEFINE = regex.compile(rf"(?r)\b(?:defin|describ)(?:e|es|ed) (?:the (?:term|word) )?{_OPENING}")
 _WE_CALL = regex.compile(r"(?:.* )?(?:we|\S+ists) (?:\S+ )?(?:call|term) (?=\S)")
+
 _LEAD_IN = regex.compile(
-    r"(?:(?:for example|for instance|in addition|in general|in contrast|however|thus|\S+ly|recall that|note that) (?:, )?)*"
+    r"(?:(?:for example|for instance|in (?:addition|general|contrast)|however|thus|\S+ly) , |(?:recall|note) that )*"
 )
-_POINTS_BACK = regex.compile(
-    r"(?:this|these|that|such|it|they)(?: an?)? (?:\S+ ){0,3}|(?:an?|the) (?:process|phenomenon|result) "
-)
+_POINTS_BACK = regex.compile(r"(?:this|these|that|such|it|they)(?: an?)? (?:\S+ ){0,3}|the (?:process|result) ")
 _CLAUSE_END = regex.compile(r"(?<= )(?:; |, (?:whereas|while|but) |\( (?:see |fig|table|\[ link|[^()]*\d{4} \)))")
+_FEWEST_TOKENS = 4  # Less than this, taken from beside a term, says less than the sentence does.
 _FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
 
 
@@ -74,14 +74,25 @@ def find_definition(sentence: Sentence, start: int, end: int) -> Definition:
     """The definition of the term at tokens start to end. Where no pattern fits, the whole sentence."""
     words = [fold(token.word).replace(" ", "_") + " " for token in sentence.tokens]
     before, after = "".join(words[:start]), "".join(words[end:])
-    right = _after_term(sentence, before, after, end)
-    left = _before_term(sentence, before, after)
+    right, left = _after_term(sentence, before, after, end), _before_term(sentence, before, after)
+    if (
+        left
+        and not left.points_back
+        and (left.end - left.start < _FEWEST_TOKENS or _has_cue(words[left.start : left.end]))
+    ):
+        left = None
     named = left and not left.points_back and left.end - left.start > (5 if _IS_CALLED.match(before) else 8)
-    if left and (not right or (named and not _APPOSITION.match(after))):
+    if left and (not right or named):
         return left
-    if right and right.end > right.start:
+    if right and (right.end - right.start >= _FEWEST_TOKENS or start <= 1 or _DEFINE.match(before)):
         return right
     return Definition(0, _stop(sentence, 0, "", len(sentence)))
+
+
+def _has_cue(words: list[str]) -> bool:
+    """Whether these words name another term, or are a list."""
+    text = "".join(words)
+    return regex.search(rf"\b{_NAMED} |, or ", text) is not None or text.count(", ") > 3
 
 
 def _count(text: str, upto: int | None = None) -> int:
@@ -115,6 +126,7 @@ def _after_term(sentence: Sentence, before: str, after: str, end: int) -> Defini
     is_subject = not any(token.tag in _FINITE for token in tokens[: _count(before)])
     if _DEFINE.match(before) and after.startswith(("as ", "to be "), at):
         return rest(at + (3 if after.startswith("as ", at) else 6))
+    named = _CALLED.match(before) or _BESIDE.match(before)
     if link := _LINK.match(after, at):
         inserted = link[0].startswith(",") and is_subject
         return rest(
@@ -124,12 +136,11 @@ def _after_term(sentence: Sentence, before: str, after: str, end: int) -> Defini
     if (mark := _MARK.match(after, at)) and not (mark["sign"] == "-" and sentence.glued(position)):
         closing = regex.compile(r"(?<= )--+ ").search(after, mark.end()) if mark[0].startswith("--") else None
         return rest(mark.end(), end + _count(after, closing.start()) if closing else len(sentence))
-    if apposition := _APPOSITION.match(after, at):
+    if (apposition := _APPOSITION.match(after, at)) and (is_subject or not _LIST.match(after, apposition.end())):
         return rest(apposition.end(), _main_verb_comma(sentence, position + 1) if is_subject else len(sentence))
     if (brackets := _BRACKETS.match(after)) and not any(map(str.isdigit, brackets["inside"])):
-        return Definition(*(end + _count(after, offset) for offset in brackets.span("inside")))
+        return Definition(end + _count(after, brackets.start("inside")), end + _count(after, brackets.end("inside")))
     verb = next((token for token in tokens[position : position + 3] if token.tag != "RB"), None)
-    named = _CALLED.match(before) or _BESIDE.match(before)
     if verb and verb.tag in _FINITE and is_subject and not named and _count(before) < 8:
         return rest(at)
     return None
@@ -164,7 +175,7 @@ def _before_term(sentence: Sentence, before: str, after: str) -> Definition | No
         first, last = call.end(), opening.start() if opening else len(before)
     else:
         return None
-    if last <= first:
+    if last <= first or (cue and "what" in cue[0] and not cue[0].startswith(("is ", "are "))):
         return None
     if clause and _POINTS_BACK.fullmatch(before, first, last):
         return Definition(0, _count(before, clause) - 1)

@@ -11,7 +11,6 @@ from defextract.errors import InputError
 from defextract.model.explanation import Contribution, Explanation
 from defextract.model.features import WeightedRule
 from defextract.model.model import Model
-from defextract.rules.table import Table
 from defextract.text.mentions import Mentions
 
 
@@ -75,8 +74,7 @@ class Entry:
         if self._evidence is None:
             raise InputError(f"the entry {self.term!r} was not made by a model, so there is nothing to explain")
         model, mention, support = self._evidence
-        table = Table.of_mentions([mention]) if model.unit == "term" else Table.of_sentences(mention.sentences)
-        explanation = model.explain_row(table, 0)
+        explanation = model.explain_row(model.table_of([mention]), 0)
         parts = (
             *explanation.contributions,
             *[Contribution("other mentions of the term", support)][: support > 0],

@@ -10,9 +10,10 @@ from defextract.glossary.definitions import find_definition
 from defextract.glossary.entry import Entry, Evidence, Source
 from defextract.glossary.names import Abbreviation, abbreviations, distinct_names
 from defextract.glossary.ranking import Vote, votes
+from defextract.model.features import WeightedRule
 from defextract.model.loading import load
 from defextract.model.model import Model
-from defextract.rules.table import Table
+from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats, sigmoid
 from defextract.text.candidates import Candidate, leading_phrase, term_key
 from defextract.text.facts import FACTS
@@ -39,14 +40,12 @@ def find_entries(
 ) -> Findings:
     """The terms that could enter a glossary of this size, or lend it an alternative."""
     model.check_tags(sentences)
-    if model.unit == "term":
-        mentions = find_mentions(sentences)
-        log_odds = model.log_odds(model.values(Table.of_mentions([mentions]), engine))
-        ranked = votes(mentions, log_odds)
-    else:
-        mentions = _one_term_each(sentences, model.tagset == "penn", engine)
-        log_odds = model.log_odds(model.values(Table.of_sentences(mentions.sentences), engine))
-        ranked = list(_best_sentences(mentions, log_odds))
+    of_terms = model.unit == "term"
+    mentions = find_mentions(sentences) if of_terms else _one_term_each(sentences, model.tagset == "penn", engine)
+    table = model.table_of([mentions])
+    firings = model.firings(table, engine)
+    log_odds = model.log_odds(model.values(table, engine, firings))
+    ranked = votes(mentions, log_odds) if of_terms else list(_best_sentences(mentions, log_odds))
     threshold = model.log_odds(model.threshold)
     room = 2 * top + 10 if top else 0  # Merging takes some away.
     kept = [v for at, v in enumerate(ranked) if at < room or v.log_odds >= min(threshold, _ALTERNATIVES_ABOVE)]
@@ -54,20 +53,19 @@ def find_entries(
         [v.rows[0], *(r for r in v.rows[1:] if log_odds[r] > _ALTERNATIVES_ABOVE)][: _MOST_ALTERNATIVES + 1]
         for v in kept
     ]
-    entries = _entries(sentences, file, model, mentions.take([row for rows in chosen for row in rows]))
+    fired = _fired(model, firings, [row for rows in chosen for row in rows], len(mentions))
+
+    def entry(row: int, total: float) -> Entry:
+        evidence = Evidence(model, mentions.take([row]), total - float(log_odds[row]))
+        bare = _entry(sentences, mentions.positions[row], mentions.sentences[row], mentions.candidates[row], file)
+        return replace(bare, score=float(sigmoid(total)), rules=tuple(fired[row]), _evidence=evidence)
+
     terms = []
-    for vote, rows in zip(kept, chosen, strict=True):
-        best, *others = [next(entries) for _ in rows]
-        assert best._evidence
-        forms = (mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in vote.rows)
-        entry = replace(
-            best,
-            score=float(sigmoid(vote.log_odds)),
-            aliases=tuple(distinct_names(forms)[1:]),
-            alternatives=tuple(others),
-            _evidence=best._evidence._replace(support=vote.log_odds - float(log_odds[rows[0]])),
-        )
-        terms.append(Found(vote.key, entry, vote.log_odds >= threshold))
+    for vote, (best, *others) in zip(kept, chosen, strict=True):
+        forms = distinct_names(mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in vote.rows)
+        alternatives = tuple(entry(row, float(log_odds[row])) for row in others)
+        leading = replace(entry(best, vote.log_odds), aliases=tuple(forms[1:]), alternatives=alternatives)
+        terms.append(Found(vote.key, leading, vote.log_odds >= threshold))
     return Findings(terms, list(abbreviations(sentences)))
 
 
@@ -96,21 +94,15 @@ def _best_sentences(mentions: Mentions, log_odds: Floats) -> Iterator[Vote]:
     return (Vote(key, rows, float(log_odds[rows[0]])) for key, rows in rows_of.items())
 
 
-def _entries(document: Sequence[Sentence], file: str | None, model: Model, mentions: Mentions) -> Iterator[Entry]:
-    table = Table.of_mentions([mentions]) if model.unit == "term" else Table.of_sentences(mentions.sentences)
-    firings = model.firings(table)
-    scores = model.scores(model.values(table, firings=firings)).tolist()
-    fired: list[list] = [[] for _ in scores]
-    for weighted, rows in sorted(zip(model.rules, firings, strict=True), key=lambda pair: -pair[0].weight):
-        for row in rows.tolist():
+def _fired(model: Model, firings: list[Rows], rows: list[int], count: int) -> dict[int, list[WeightedRule]]:
+    """The rules that fire on each of these rows, the most favourable first."""
+    fired: dict[int, list[WeightedRule]] = {row: [] for row in rows}
+    wanted = np.zeros(count, bool)
+    wanted[rows] = True
+    for weighted, found in sorted(zip(model.rules, firings, strict=True), key=lambda pair: -pair[0].weight):
+        for row in found[wanted[found]].tolist():
             fired[row].append(weighted)
-    for row, (sentence, at, term) in enumerate(
-        zip(mentions.sentences, mentions.positions, mentions.candidates, strict=True)
-    ):
-        entry = _entry(document, at, sentence, term, file)
-        yield replace(
-            entry, score=scores[row], rules=tuple(fired[row]), _evidence=Evidence(model, mentions.take([row]))
-        )
+    return fired
 
 
 def _entry(document: Sequence[Sentence], at: int, sentence: Sentence, term: Candidate, file: str | None) -> Entry:

@@ -17,7 +17,7 @@ from defextract.rules.regex_engine import locate
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
 from defextract.scoring import Floats, sigmoid
-from defextract.text.mentions import find_mentions
+from defextract.text.mentions import Mentions, find_mentions
 from defextract.text.sentence import Sentence
 from defextract.text.tagging import tag
 from defextract.text.tagsets import TAGSETS, tagset_of
@@ -91,6 +91,12 @@ class Model:
 
     def scores(self, values: Any) -> Any:
         return sigmoid(self.log_odds(values))
+
+    def table_of(self, documents: Sequence[Mentions]) -> Table:
+        """A row for each mention: its term in context, or its whole sentence."""
+        if self.unit == "term":
+            return Table.of_mentions(documents)
+        return Table.of_sentences([sentence for mentions in documents for sentence in mentions.sentences])
 
     def firings(self, table: Table, engine: str = "bits") -> list[Rows]:
         matcher = make_matcher(table, engine)

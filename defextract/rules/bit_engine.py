@@ -15,7 +15,8 @@ from defextract.rules.tree import ANY, NP_MEANING, TERM, TOKEN_KINDS, Rule
 Bits = Any  # An array of unsigned words, or one long integer.
 
 _CACHE_BYTES = 150 * 2**20
-_CACHED_SETS = 64
+_CACHED_SETS = 200
+_UNKNOWN: Any = object()
 
 
 class BitMatcher:
@@ -65,16 +66,17 @@ class _Lane:
         return mask
 
     def _set_mask(self, rule: Rule) -> Bits | None:
-        if rule not in self._sets:
-            if len(self._sets) > _CACHED_SETS:
+        # The most recently used stay: a search makes many small changes to a few rules.
+        if (mask := self._sets.pop(rule, _UNKNOWN)) is _UNKNOWN:
+            if len(self._sets) > min(_CACHED_SETS, self._room // 8):
                 del self._sets[next(iter(self._sets))]
             mask = None
             if all(part.kind in TOKEN_KINDS for part in rule.parts):
                 mask = self.mask(rule.parts[0]) | self.mask(rule.parts[1])  # type: ignore[operator]
                 for part in rule.parts[2:]:
                     mask |= self.mask(part)
-            self._sets[rule] = mask
-        return self._sets[rule]
+        self._sets[rule] = mask
+        return mask
 
 
 class _WordLane(_Lane):
@@ -88,7 +90,7 @@ class _WordLane(_Lane):
 
     def bits(self, positions: Rows) -> Bits:
         rows, bits = self.table.row_at[positions], np.zeros_like(self.ends)
-        np.add.at(bits, rows, 1 << (positions - self.table.offsets[rows]).astype(self._type))
+        np.add.at(bits, rows, np.left_shift(1, (positions - self.table.offsets[rows]).astype(self._type)))
         return bits
 
     def rows(self, rule: Rule) -> Rows:
@@ -111,7 +113,7 @@ class _WordLane(_Lane):
         if step.kind not in TOKEN_KINDS or step.kind == "term":
             return None
         if step not in self._holders:
-            rows = (self.mask(step) != 0).nonzero()[0]
+            rows = np.flatnonzero(np.asarray(self.mask(step)) != 0)
             self._holders[step] = rows if 4 * len(rows) <= len(self.table) else None
         return self._holders[step]
 

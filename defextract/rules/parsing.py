@@ -17,7 +17,8 @@ from defextract.text.lexicon import fold
 from defextract.text.tagsets import CLASSES, PENN_NAMES
 
 _SYMBOL = regex.compile(
-    r"""(?:(?P<prefix>\w+):)?(?P<quoted>"(?:[^"\\]|\\.)*+") | (?:TERM)?\[(?P<names>[^\[\]]*)\] | PRP\$ | WP\$ | \w+ | \S""",
+    r"""(?:(?P<prefix>\w+):)?(?P<quoted>"(?:[^"\\]|\\.)*+")
+    | (?:TERM)?\[(?P<names>[^\[\]]*)\] | PRP\$ | WP\$ | \w+ | \S""",
     regex.VERBOSE,
 )
 _NAMED = {

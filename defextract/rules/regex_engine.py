@@ -53,7 +53,11 @@ class TokenString:
 
     def compile(self, rule: Rule, lazy: bool = False) -> list[regex.Pattern[str]]:
         # The closing ".*" skips the rest of a row once it has matched.
-        return [regex.compile(f"({self.pattern(part, lazy)}).*", regex.MULTILINE) for part in rule.conjuncts]
+        # A full cache would evict patterns by drawing from the caller's random generator.
+        return [
+            regex.compile(f"({self.pattern(part, lazy)}).*", regex.MULTILINE, cache_pattern=False)
+            for part in rule.conjuncts
+        ]
 
     def rows(self, patterns: list[regex.Pattern[str]]) -> Rows:
         seconds = limits.REGEX_SECONDS * (1 + len(self.text) / 1e6)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,8 @@ class Vocabulary:
     """Numbers the distinct tokens, and knows which of them satisfy each object."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        numbers = {TERM_TOKEN: 0, CUT_TOKEN: 1}
-        ids = [numbers.setdefault(token, len(numbers)) for sentence in sentences for token in sentence.tokens]
+        numbers = defaultdict(count(2).__next__, {TERM_TOKEN: 0, CUT_TOKEN: 1})
+        ids = list(map(numbers.__getitem__, chain.from_iterable(sentence.tokens for sentence in sentences)))
         self.tokens: list[Token] = list(numbers)
         self.ids = np.array(ids, np.min_scalar_type(len(numbers)))
         self.holders: dict[Rule, list[int]] = defaultdict(list)
@@ -115,7 +116,7 @@ class Table:
         """For each row, whether it has all the facts that a TERM object names."""
         if self.facts is None:
             return np.zeros(len(self), bool)
-        return self.facts[[FACT_INDEX[name] for name in item.value.split()]].all(axis=0)
+        return np.logical_and.reduce(self.facts[[FACT_INDEX[name] for name in item.value.split()]])
 
     def positions(self, item: Rule) -> Rows:
         """The places in `ids` of the tokens that satisfy a one-token object."""

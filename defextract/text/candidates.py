@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import regex
@@ -32,13 +32,16 @@ _NEVER_IN_A_TERM = frozenset(
 )
 _RUN = regex.compile(r"[NLJGP]+(?:S[NLJGP]+)?")
 _JOINED = regex.compile(r"(?:OT?|A)([NLJGP]{0,2}[NLG])(?![NL])")
+_LIST_SIGNS = {",": ",", "and": "&", "or": "&", **dict.fromkeys(["DT", "JJ", "NN", "HY"], "w")}
+_LIST = regex.compile(r"(?<!w)(?P<item>w++)(?:,(?P<item>w++)){1,20},?&(?P<item>w++)")
 
 # What people set in bold to stress it or to label a box.
 _NOTICES = frozenset(
     """note notes nb warning caution danger attention important tip tips hint remember reminder example examples answer
     question solution exercise problem step summary figure fig. table chapter section page slide definition remark
     remarks proof objective objectives key point points please update see also todo recall notice reading due date
-    homework source author title name email deadline instructions overview introduction conclusion result very""".split()
+    homework source author title name email deadline instructions overview introduction conclusion result
+    very""".split()
 )
 _STRESS = frozenset("not n't never always must should do you your we i it this these very please only".split())
 
@@ -65,8 +68,8 @@ def _key_part(token: Token) -> str:
 
 
 def candidates(sentence: Sentence) -> list[Candidate]:
-    """A phrase that the author styled stands for itself: no other candidate overlaps it."""
-    if not any(token.marks for token in sentence.tokens):
+    """A phrase that the author styled or quoted stands for itself: no other candidate overlaps it."""
+    if not any(token.marks or token.word in _QUOTES for token in sentence.tokens):
         return list(_phrases(sentence))
     styled: list[Candidate] = []
     taken = {index for index, token in enumerate(sentence.tokens) if "code" in token.marks}
@@ -76,6 +79,10 @@ def candidates(sentence: Sentence) -> list[Candidate]:
             if claimed.isdisjoint(range(start, end)) and could_be_term(sentence.tokens[start:end], style):
                 styled.append(Candidate(start, end, True, style))
                 claimed.update(range(start, end))
+    for start, end in _quoted_ranges(sentence):
+        if claimed.isdisjoint(range(start, end)) and could_be_term(sentence.tokens[start:end]):
+            styled.append(Candidate(start, end))
+            claimed.update(range(start, end))
     taken |= claimed
     return styled + [c for c in _phrases(sentence) if taken.isdisjoint(range(c.start, c.end))]
 
@@ -83,6 +90,14 @@ def candidates(sentence: Sentence) -> list[Candidate]:
 def in_quotes(sentence: Sentence, start: int, end: int) -> bool:
     tokens = sentence.tokens
     return start > 0 and tokens[start - 1].word in _QUOTES and end < len(tokens) and tokens[end].word in _QUOTES
+
+
+def listed_ends(sentence: Sentence) -> set[int]:
+    """Where the items of a list such as "the aorta, the veins, and the heart" end."""
+    if "," not in sentence.text:
+        return set()
+    signs = "".join([_LIST_SIGNS.get(token.word) or _LIST_SIGNS.get(token.tag[:2], "-") for token in sentence.tokens])
+    return {end for match in _LIST.finditer(signs) for end in match.ends("item")}
 
 
 def leading_phrase(sentence: Sentence) -> Candidate | None:
@@ -117,6 +132,14 @@ def _styled_ranges(sentence: Sentence, style: str) -> Iterator[tuple[int, int]]:
         if styled:
             indexes = list(group)
             yield marked_term(sentence, indexes[0], indexes[-1] + 1)
+
+
+def _quoted_ranges(sentence: Sentence) -> Iterator[tuple[int, int]]:
+    quotes = [at for at, token in enumerate(sentence.tokens) if token.word in _QUOTES]
+    for opening, closing in pairwise(quotes):
+        tight = sentence.glued(opening + 1) and sentence.glued(closing) and _is_word(sentence.tokens[opening + 1].word)
+        if tight and closing - opening <= _MOST_WORDS + 1:
+            yield marked_term(sentence, opening + 1, closing)
 
 
 def marked_term(sentence: Sentence, start: int, end: int) -> tuple[int, int]:

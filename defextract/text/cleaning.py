@@ -16,6 +16,7 @@ _TYPESETTING = regex.compile(
     r"|(?P<ligature>[\ufb00-\ufb06])"
     r"|(?P<accent>\p{L}\p{Mn}+)"
 )
+_UNUSUAL = regex.compile(r"[^ -~‐-”]")  # A quick look for this spares most blocks the search above.
 _LAST_WORD = regex.compile(r"(?r)\p{L}+")
 _NEXT_WORD = regex.compile(r"\p{L}+")
 
@@ -51,6 +52,8 @@ def clean(block: Block, spellings: Container[str]) -> tuple[str, list[tuple[int,
 
 def _edits(block: Block, spellings: Container[str]) -> Iterator[tuple[int, int, str]]:
     yield from ((start, end, "") for start, end, name in block.marks if name == HIDDEN)
+    if not _UNUSUAL.search(block.text) and "  " not in block.text:
+        return
     for match in _TYPESETTING.finditer(block.text):
         match match.lastgroup:
             case "broken":

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from defextract.text.candidates import STYLES, Candidate, in_quotes
+from defextract.text.candidates import STYLES, Candidate, in_quotes, listed_ends
 from defextract.text.lexicon import book_rates
 from defextract.text.sentence import Sentence
 
 Flags = NDArray[np.bool_]
 
 # Mentions count within this many sentences, about a chapter, so that a whole book reads like its chapters.
-_REACH = 500
+REACH = 500
 _BRIEF_TOKENS, _SHORT_TOKENS = 300, 2500
 _STYLED_TERMS = 5
 
@@ -80,6 +80,7 @@ FACTS = {
     "smallcaps": "is in small capitals",
     "italic": "is italic",
     "unstyled": "is plain in a document that styles its terms",
+    "listed": "stands in a list of three or more",
     "quoted": "is in quotes",
     "item": "is in a list item",
     "borrowed": "stands in for a pronoun",
@@ -92,10 +93,10 @@ class _Uses:
 
     def __init__(self, keys: NDArray[Any], positions: NDArray[Any]) -> None:
         # Keys lie so far apart on this line that no window reaches from one to the next.
-        points = keys.astype(np.int64) * (int(positions.max()) + 2 * _REACH + 2) + positions
+        points = keys.astype(np.int64) * (int(positions.max()) + 2 * REACH + 2) + positions
         self._points, self._point_of = np.unique(points, return_inverse=True)
 
-    def __call__(self, chosen: Flags, low: int = -_REACH, high: int = _REACH) -> NDArray[Any]:
+    def __call__(self, chosen: Flags, low: int = -REACH, high: int = REACH) -> NDArray[Any]:
         held = np.zeros(len(self._points), bool)
         held[self._point_of[chosen]] = True
         points = self._points[held]
@@ -160,13 +161,14 @@ def _facts(
         "bound": (total > 1) & (uses(body & whole) < 0.4 * total),
     }.items()
 
-    # Headings.
+    # Headings, and the place in the text.
+    listed = [listed_ends(sentence) for sentence in distinct]
     lengths = per_sentence(map(len, distinct))
-    heading_at = np.concatenate([[-_REACH], np.unique(positions[in_heading])])
+    heading_at = np.concatenate([[-REACH], np.unique(positions[in_heading])])
     above = heading_at[np.searchsorted(heading_at, positions, "right") - 1]
     section = _Uses(key_of, np.searchsorted(heading_at, positions, "right"))
     in_section = _Uses(
-        np.unique(key_of * (int(positions.max()) + _REACH + 1) + above, return_inverse=True)[1], positions
+        np.unique(key_of * (int(positions.max()) + REACH + 1) + above, return_inverse=True)[1], positions
     )
     blocks = per_sentence(s.place.block for s in distinct)
     opens = np.full(int(blocks.max()) + 1, positions.max())
@@ -184,6 +186,7 @@ def _facts(
         "brief": sum(map(len, distinct)) < _BRIEF_TOKENS,
         "short": sum(map(len, distinct)) < _SHORT_TOKENS,
         "quoted": quoted,
+        "listed": [c.end in listed[n] for n, c in zip(sentence_of.tolist(), found, strict=True)],
     }.items()
 
     # The words of the phrase.

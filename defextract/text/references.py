@@ -31,7 +31,8 @@ def joined_sentences(
             elif term and _is_noun_phrase(second):
                 yield number, *_join(first, term._replace(style=LABEL), second, skip=0)
         elif pronoun and first.place.block == second.place.block:
-            if term := _antecedent(first, found[number], plural=second.tokens[0].lemma == "they"):
+            term = _antecedent(first, found[number], plural=second.tokens[0].word in ("They", "These"))
+            if term:
                 yield number, *_join(first, term, second, skip=1)
 
 

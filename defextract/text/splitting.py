@@ -1,6 +1,7 @@
 """Cutting text into sentences and tokens."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 import regex
 import sentencex
@@ -10,7 +11,7 @@ from defextract.errors import InputError
 
 # Follows the English Web Treebank, which the tagger learned from: hyphens and clitics are tokens.
 _TOKEN = regex.compile(
-    r"""
+    r"""(
     [A-Za-z]++(?=[ ,;)]|$)(?<!\b(?:https?|www))
   | (?:https?://|www\.)\S*[\w/]
   | (?:\p{L}\.){2,8}
@@ -24,24 +25,22 @@ _TOKEN = regex.compile(
   | \w++(?:[&.](?=\p{Ll}|\p{Lu}\b)\w++)*+(?:\+\+|\#(?!\w))?
   | -{2,} | \.{2,} | `` | ''
   | \S
-    """,
+    )""",
     regex.VERBOSE,
 )
 _LONG_ASIDE = regex.compile(r"""\((?=[^()]{150})|\[(?=[^][]{150})|“(?=[^”]{150})|(?<!\S)"(?=[^"]{150})""")
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
 
 
-def token_spans(text: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The start offsets and the end offsets of a sentence's tokens."""
-    spans = []
-    for match in _TOKEN.finditer(text):
-        spans.append(match.span())
-        if len(spans) > limits.SENTENCE_TOKENS:
-            raise InputError(
-                f"the sentence that begins {text[:40]!r} is past the limit of {limits.SENTENCE_TOKENS:,} tokens"
-            )
-    starts, ends = zip(*spans, strict=True) if spans else ((), ())
-    return starts, ends
+def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
+    """A sentence's tokens, their start offsets and their end offsets."""
+    parts = _TOKEN.split(text, limits.SENTENCE_TOKENS + 1)  # Gaps and tokens in turn.
+    if len(parts) // 2 > limits.SENTENCE_TOKENS:
+        raise InputError(
+            f"the sentence that begins {text[:40]!r} is past the limit of {limits.SENTENCE_TOKENS:,} tokens"
+        )
+    offsets = list(accumulate(map(len, parts)))
+    return parts[1::2], offsets[:-1:2], offsets[1::2]
 
 
 def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Protocol
 
 from defextract.errors import InputError
@@ -11,7 +12,7 @@ from defextract.text.english import penn_tags
 from defextract.text.lexicon import lemma_of
 from defextract.text.sentence import Sentence, Token, shared_token
 from defextract.text.spacy_tagger import SpacyTagger, from_spacy
-from defextract.text.splitting import token_spans
+from defextract.text.splitting import split_words
 
 
 class Tagger(Protocol):
@@ -30,16 +31,19 @@ class _WordTagger:
 
     def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]:
         for text in texts:
-            starts, ends = token_spans(text)
-            words = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+            words, starts, ends = split_words(text)
             answers = self.function(words) if words else []
             if len(answers) != len(words):
                 raise InputError(f"the tagger gave {len(answers)} tags for the {len(words)} words of {text!r}")
-            tokens = [
-                shared_token(word, answer, lemma_of(word, answer)) if isinstance(answer, str) else _token(answer)
-                for word, answer in zip(words, answers, strict=True)
-            ]
+            tokens = (
+                map(_tagged_word, words, answers) if words and isinstance(answers[0], str) else map(_token, answers)
+            )
             yield Sentence(text, tuple(tokens), starts, ends)
+
+
+@lru_cache(maxsize=2**17)
+def _tagged_word(word: str, tag: str) -> Token:
+    return shared_token(word, tag, lemma_of(word, tag))
 
 
 def _no_tags(words: list[str]) -> list[str]:
@@ -96,4 +100,4 @@ def _token(fields: Any) -> Token:
     if not (isinstance(fields, list | tuple) and len(fields) in (2, 3) and all(isinstance(f, str) for f in fields)):
         raise InputError(f"a tagged token must be (word, tag) or (word, tag, lemma); got {fields!r}")
     word, tag, *lemma = fields
-    return shared_token(word, tag, lemma[0] if lemma else lemma_of(word, tag))
+    return shared_token(word, tag, lemma[0]) if lemma else _tagged_word(word, tag)

@@ -17,8 +17,8 @@ from defextract.model.model import Model
 from defextract.rules.engines import make_matcher
 from defextract.thesis.catalogue import GA_SEARCH, HAND_FEATURES
 from defextract.thesis.rules import RuleRun
+from defextract.training.draft import Stage
 from defextract.training.examples import Examples
-from defextract.training.rounds import Stage
 
 
 def learn_weights(

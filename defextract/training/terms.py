@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -14,17 +14,19 @@ from defextract.glossary.ranking import votes
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.rules.table import Table
+from defextract.scoring import Floats
 from defextract.text.candidates import marked_term, term_key
 from defextract.text.document import KEY_TERM
 from defextract.text.facts import Flags
 from defextract.text.mentions import Mentions, find_mentions
 from defextract.text.sentence import Sentence
 from defextract.training.examples import Examples
-from defextract.training.rounds import Interrupted, Settings, train
+from defextract.training.rounds import Interrupted, train
+from defextract.training.settings import Settings
 
 Documents = Sequence[Sequence[Sentence]]
 
-TERM_SETTINGS = Settings(penalty=20.0, cost=0.8)
+TERM_SETTINGS = Settings(penalty=0.008, cost=0.45, caution=0.1)
 
 
 def train_terms(
@@ -75,29 +77,43 @@ def term_examples(
     ).checked()
 
 
+class _Valued(NamedTuple):
+    mentions: Mentions
+    values: Floats
+    marked: set[str]
+
+
+def _valued(model: Model, document: Sequence[Sentence]) -> _Valued:
+    mentions = find_mentions(document)
+    return _Valued(mentions, model.values(Table.of_mentions([mentions])), set().union(*map(marked_keys, document)))
+
+
+def _voted(model: Model, document: _Valued) -> tuple[list[float], list[bool], int]:
+    ranked = votes(document.mentions, model.log_odds(document.values))
+    return [vote.log_odds for vote in ranked], [vote.key in document.marked for vote in ranked], len(document.marked)
+
+
 def term_votes(model: Model, documents: Documents) -> Iterable[tuple[list[float], list[bool], int]]:
     """For each document: its terms' log-odds, best first; whether each is marked; and how many terms are."""
-    for document in documents:
-        mentions, marked = find_mentions(document), set().union(*map(marked_keys, document))
-        ranked = votes(mentions, model.log_odds(model.values(Table.of_mentions([mentions]))))
-        yield [vote.log_odds for vote in ranked], [vote.key in marked for vote in ranked], len(marked)
+    return (_voted(model, _valued(model, document)) for document in documents)
 
 
 def calibrated(model: Model, documents: Documents) -> Model:
     """Training fits single mentions, but an entry's score sums several. Refit its scale and threshold on entries."""
+    valued = [_valued(model, document) for document in documents]
     for _ in range(2):  # The sum changes a little with the scale.
-        log_odds, labels = _pooled(model, documents)
+        log_odds, labels = _pooled(model, valued)
         likely = log_odds > -4
         if min(labels[likely].sum(), (~labels[likely]).sum()) < 20:
             break
         line = LogisticRegression().fit(log_odds[likely, None], labels[likely])
         slope, shift = max(float(line.coef_[0, 0]), 0.1), float(line.intercept_[0])
         model = replace(model, slope=round(model.slope * slope, 4), intercept=round(model.intercept * slope + shift, 4))
-    log_odds, labels = _pooled(model, documents)
+    log_odds, labels = _pooled(model, valued)
     threshold = count_shifted(log_odds, labels, ~labels).threshold
     return replace(model, threshold=round((threshold - model.intercept) / model.slope - 1e-4, 4))
 
 
-def _pooled(model: Model, documents: Documents) -> tuple[Any, Any]:
-    log_odds, labels, _ = zip(*term_votes(model, documents), strict=True)
+def _pooled(model: Model, documents: list[_Valued]) -> tuple[Any, Any]:
+    log_odds, labels, _ = zip(*(_voted(model, document) for document in documents), strict=True)
     return np.concatenate(log_odds), np.concatenate(labels).astype(bool)

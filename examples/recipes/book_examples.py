@@ -17,32 +17,35 @@ from defextract.text.sentence import Place
 from defextract.text.tagging import as_tagger
 
 TAGGER = as_tagger("english")
+# The commonest forms stand twice.
 FORMS = [
-    *[
-        "A TERM is {meaning}.",
-        "TERM is {meaning}.",
-        "The TERM is {meaning}.",
-        "In this field, a TERM is {meaning}.",
-    ],
-    *[
-        "TERM means {meaning}.",
-        "“TERM” means {meaning}.",
-        "TERM refers to {meaning}.",
-        "TERM denotes {meaning}.",
-    ],
-    *[
-        "TERM is defined as {meaning}.",
-        "We define TERM as {meaning}.",
-        "Some authors define a TERM as {meaning}.",
-    ],
-    *["By TERM we mean {meaning}.", "The term TERM describes {meaning}.", "{meaning} is called a TERM."],
-    *["{meaning} is known as TERM.", "We call {meaning} a TERM.", "TERM: {meaning}.", "TERM – {meaning}."],
-    *["They rely on TERM—{meaning}.", "One needs a “TERM”—{meaning}.", "It depends on TERM, {meaning}."],
-    *[
-        "TERM, {meaning}, matters here.",
-        "They studied TERM ({meaning}).",
-        "We now turn to TERM. It is {meaning}.",
-    ],
+    "A TERM is {meaning}.",
+    "TERM is {meaning}.",
+    "TERM refers to {meaning}.",
+    "A TERM is {meaning}.",
+    "TERM is {meaning}.",
+    "The TERM is {meaning}.",
+    "In this field, a TERM is {meaning}.",
+    "TERM means {meaning}.",
+    "“TERM” means {meaning}.",
+    "TERM refers to {meaning}.",
+    "TERM denotes {meaning}.",
+    "TERM is defined as {meaning}.",
+    "We define TERM as {meaning}.",
+    "Some authors define a TERM as {meaning}.",
+    "By TERM we mean {meaning}.",
+    "The term TERM describes {meaning}.",
+    "{meaning} is called a TERM.",
+    "{meaning} is known as TERM.",
+    "We call {meaning} a TERM.",
+    "TERM: {meaning}.",
+    "TERM – {meaning}.",
+    "They rely on TERM—{meaning}.",
+    "One needs a “TERM”—{meaning}.",
+    "It depends on TERM, {meaning}.",
+    "TERM, {meaning}, matters here.",
+    "They studied TERM ({meaning}).",
+    "We now turn to TERM. It is {meaning}.",
 ]
 
 
@@ -107,10 +110,21 @@ def worded(lists, filler, dice: random.Random, count: int):
         at = 0 if before.strip("“") else 1
         runs[at] = runs[at]._replace(text=runs[at].text[0].upper() + runs[at].text[1:])
         start = dice.randrange(len(filler))
-        others = [s for s in filler[start : start + dice.choice([0, 0, 0, 3, 8, 30])] if not key_marks(s)]
+        others = [s for s in filler[start : start + dice.choice([0, 0, 0, 3, 8, 30, 30])] if not key_marks(s)]
         blocks = [Block(s.text, s.place.kind) for s in others]
         blocks.insert(dice.randint(0, len(blocks)), Block.of(runs))
         yield analyse(Document.of(blocks), TAGGER)
+
+
+def plain_statements(filler, dice: random.Random, count: int):
+    """Short sentences that mark no term, some with a citation: the counterweight to `worded`."""
+    plain = [s.text for s in filler if not key_marks(s) and 4 < len(s) < 16 and s.text.endswith(".")]
+    names = sorted({token.word for s in filler for token in s.tokens if token.tag == "NNP" and token.word.istitle()})
+    for text in dice.sample(plain, min(count, len(plain))):
+        if dice.random() < 0.3:
+            source = dice.choice(["{}", "{} {}", "{} et al.", "{} and {}"]).format(*dice.sample(names, 2))
+            text = f"{text[:-1]} ({source}{dice.choice([', ', ' '])}{dice.randint(1950, 2020)})."
+        yield analyse(Document.of([Block(text)]), TAGGER)
 
 
 def term_lists(lists, dice: random.Random, count: int):

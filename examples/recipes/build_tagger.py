@@ -17,7 +17,7 @@ from defextract.corpora.conllu import read_conllu
 from defextract.readers.cnxml import read_book
 from defextract.text.english import feature_maker
 from defextract.text.lexicon import DATA, fold, lemma_of
-from defextract.text.splitting import sentence_spans, token_spans
+from defextract.text.splitting import sentence_spans, split_words
 
 TAGGER = DATA / "tagger.crfsuite"
 
@@ -60,7 +60,7 @@ def book_sentences(book):
             text = " ".join(block.text.split())
             for start, end in sentence_spans(text):
                 sentence = text[start:end]
-                yield [sentence[a:b] for a, b in zip(*token_spans(sentence), strict=True)]
+                yield split_words(sentence)[0]
 
 
 def median_rates(books):

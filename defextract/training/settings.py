@@ -1,0 +1,44 @@
+"""What a training run can be told."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+from defextract.errors import InputError, check_count
+from defextract.evolution.ga import ga_toolbox
+from defextract.evolution.gp import gp_toolbox
+from defextract.evolution.loop import Search
+from defextract.rules.tree import Rule
+
+_GP_SEARCH = Search(population=150, generations=8, elite=1, crossover=0.15, mutation=0.95)
+_GA_SEARCH = Search(population=8, generations=24, elite=1, crossover=0.5, mutation=0.7, patience=4)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`penalty` pulls weights toward zero, and `cost` is the log-loss that each object of a rule must save.
+
+    The penalty is a share of the model's doubt, Σp(1 - p) over all examples. So noisy labels get a firm one,
+    and a corpus that rules can nearly separate gets a light one. `caution` is how much it counts against a rule
+    that two halves of the examples disagree on it: at 1, a rule that helps only one half earns nothing.
+    """
+
+    max_rules: int = 400
+    penalty: float = 0.06
+    cost: float = 0.01
+    caution: float = 0.3
+    kappa: float = 1.0
+    gp_search: Search = _GP_SEARCH
+    ga_search: Search = _GA_SEARCH
+    gp_toolbox: Any = field(default_factory=gp_toolbox)
+    ga_toolbox: Any = field(default_factory=ga_toolbox)
+    objects: Sequence[Rule] | None = None
+    engine: str = "bits"
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        check_count("max_rules", self.max_rules)
+        for name in ("penalty", "cost", "kappa"):
+            if not (isinstance(value := getattr(self, name), Real) and 0 < float(value) < 1e9):
+                raise InputError(f"{name} must be a number above 0; got {value!r}")

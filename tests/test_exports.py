@@ -1,0 +1,134 @@
+import csv
+import io
+import json
+from html import unescape
+
+import pytest
+import rdflib
+from conftest import LESSON, python
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree, html
+from markdown_it import MarkdownIt
+
+from defextract import Entry, Glossary, InputError, extract_files
+from defextract.exports import FORMATS
+from defextract.glossary.entry import Source
+
+
+def entry(term, definition, *aliases):
+    return Entry(term, definition, definition, 0.9, Source("<i>.txt", 0, 1, 2, "=A1"), aliases=aliases)
+
+
+PAIRS = [
+    ("café", 'a "small" place; R&D &amp; more', "cafés"),
+    ("=SUM(A1)", "@cmd | -2 + 3"),
+    ("#tag", "<script>alert(1)</script> ]]> <b>x</b>"),
+    ("*args : `x`_", ".. raw:: html :math:`x` |y| [1]_ see http://example.org ends::"),
+    ("1. $x_1$", r"- \input{secret} 100% ~ ^ [sound:a.mp3] [latex]x[/latex] \(y\) [link](z)"),
+    ("C#", "A. one of *two* things"),
+    ("C++", "(a) the other"),
+]
+HOSTILE = Glossary(entry(*pair) for pair in PAIRS)
+EXPECTED = [pair[:2] for pair in PAIRS]
+
+
+def xml(format, glossary=HOSTILE):
+    return etree.fromstring(glossary.export(format).encode())
+
+
+def test_json():
+    listed = json.loads(HOSTILE.export("json"))
+    assert listed == [json.loads(line) for line in HOSTILE.export("jsonl").splitlines()]
+    assert [(item["term"], item["definition"]) for item in listed] == EXPECTED
+    assert json.loads(extract_files(LESSON, top=1).export("json"))[0]["rules"][0].keys() == {"rule", "weight"}
+
+
+def test_csv_holds_no_formula():
+    rows = list(csv.reader(io.StringIO(HOSTILE.export("csv").removeprefix("\ufeff"))))[1:]
+    assert not any(cell.startswith(("=", "+", "-", "@")) for row in rows for cell in row)
+    assert [(row[0].lstrip("'"), row[1].lstrip("'")) for row in rows] == EXPECTED
+
+
+def test_markdown_and_html_show_text_as_text():
+    page = html.fromstring(MarkdownIt().render(HOSTILE[1:].export("markdown")))
+    assert [item.text_content() for item in page.iter("li")] == [f"{term}: {text}" for term, text in EXPECTED[1:]]
+    assert {element.tag for element in page.iterdescendants()} == {"h1", "ul", "li", "strong"}
+    page = html.fromstring(HOSTILE.export("html", title="<u>"))
+    assert [
+        (term.findtext("b"), text.text.strip()) for term, text in zip(page.iter("dt"), page.iter("dd"), strict=True)
+    ] == EXPECTED
+    for markup in (page, html.fromstring(HOSTILE._repr_html_()), html.fromstring(HOSTILE[2]._repr_html_())):
+        assert not markup.xpath("//script | //i | //u")
+
+
+def test_moodle():
+    entries = xml("moodle").findall("INFO/ENTRIES/ENTRY")
+    assert [(e.findtext("CONCEPT"), unescape(e.findtext("DEFINITION"))) for e in entries] == EXPECTED
+    assert all(e.findtext("FORMAT") == "1" and "<" not in e.findtext("DEFINITION") for e in entries)
+    assert entries[0].findtext("ALIASES/ALIAS/NAME") == "cafés"
+    assert len(xml("moodle", Glossary([entry("x" * 300, "y")])).findtext(".//CONCEPT")) == 255
+
+
+def test_tbx():
+    root = xml("tbx")
+    assert (root.tag, root.get("type")) == ("{urn:iso:std:iso:30042:ed-2}tbx", "TBX-Basic")
+    sections = root.findall("{*}text/{*}body/{*}conceptEntry/{*}langSec")
+    assert [(s.findtext("{*}termSec/{*}term"), s.findtext("{*}descrip")) for s in sections] == EXPECTED
+
+
+def test_rdflib_reads_the_skos():
+    graph, skos = rdflib.Graph().parse(data=HOSTILE.export("skos"), format="xml"), rdflib.SKOS
+    (scheme,) = graph.subjects(rdflib.RDF.type, skos.ConceptScheme)
+    concepts = graph.subjects(skos.inScheme, scheme)
+    assert {(str(graph.value(c, skos.prefLabel)), str(graph.value(c, skos.definition))) for c in concepts} == set(
+        EXPECTED
+    )
+    assert list(graph.objects(None, skos.altLabel)) == [rdflib.Literal("cafés", "en")]
+
+
+def test_latex_holds_no_command_of_the_text():
+    lines = HOSTILE.export("latex").splitlines()
+    assert lines[0].startswith(r"\newglossaryentry{cafe}{name={café},description={a ")
+    assert r"\textbackslash{}input\{secret\} 100\% \textasciitilde{} \textasciicircum{}" in lines[4]
+    assert len({line.split("}")[0] for line in lines}) == len(PAIRS)
+
+
+def test_sphinx_builds_it_without_a_warning(tmp_path):
+    pytest.importorskip("sphinx")
+    HOSTILE.save(tmp_path / "index.rst")
+    result = python("-m", "sphinx", "-W", "-C", "-D", "smartquotes=0", tmp_path, tmp_path / "out")
+    assert result.returncode == 0, result.stderr
+    (glossary,) = html.parse(tmp_path / "out" / "index.html").xpath("//dl")
+    assert [term.text_content().rstrip("¶") for term in glossary.iter("dt")] == [n for e in HOSTILE for n in e.names]
+    assert [text.text_content().strip() for text in glossary.iter("dd")] == [text for _, text in EXPECTED]
+    assert {element.tag for text in glossary.iter("dd") for element in text.iterdescendants()} == {"p"}
+
+
+def test_anki_imports_it(tmp_path):
+    anki = pytest.importorskip("anki.collection")
+    HOSTILE.save(path := tmp_path / "cards.anki", title="Shore")
+    collection = anki.Collection(str(tmp_path / "c.anki2"))
+    collection.import_csv(anki.ImportCsvRequest(path=str(path), metadata=collection.get_csv_metadata(str(path), None)))
+    notes = [collection.get_note(number) for number in sorted(collection.find_notes("deck:Shore"))]
+    assert [tuple(unescape(field).replace("\u2060", "") for field in note.fields) for note in notes] == EXPECTED
+    for card in (note.cards()[0] for note in notes):
+        assert not card.answer_av_tags()
+        assert not any(sign in card.answer() for sign in ("<script", "<img", "\\("))
+    collection.close()
+
+
+@given(st.text(st.characters(), min_size=1), st.text(st.characters(), min_size=1))
+def test_every_format_takes_any_text(term, definition):
+    glossary = Glossary([entry(term, definition)])
+    assert all(glossary.export(format).encode() for format in FORMATS)
+    assert all(len(xml(format, glossary)) for format in ("moodle", "tbx", "skos"))
+
+
+def test_a_failed_export_leaves_the_old_file(write, tmp_path):
+    path = write("old.json", "old")
+    with pytest.raises(InputError, match="format must be one of"):
+        HOSTILE.save(path, "yaml")
+    with pytest.raises(InputError, match="--format"):
+        HOSTILE.save(tmp_path / "new.yaml")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("old.json", "old")]

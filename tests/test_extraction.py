@@ -1,0 +1,151 @@
+import math
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+import pytest
+from conftest import LESSON, TIDE, python
+
+import defextract
+from defextract import DefextractError, InputError, extract, extract_files
+from defextract.rules import simplify
+
+
+@pytest.mark.parametrize(
+    ("text", "term", "definition"),
+    [
+        (TIDE, "tide", "a periodic rise of the sea"),
+        ("A ridge of sand built by the wind is called a dune.", "dune", "A ridge of sand built by the wind"),
+        ("Erosion refers to the wearing away of rock.", "Erosion", "the wearing away of rock"),
+        ("Plankton, the drifting life of the sea, feeds whales.", "Plankton", "the drifting life of the sea"),
+        ("Fetch: the distance that wind blows over water.", "Fetch", "the distance that wind blows over water"),
+        ("They measured salinity (the amount of salt in water).", "salinity", "the amount of salt in water"),
+        ("“Pilot’s chart” means a map of safe channels.", "Pilot’s chart", "a map of safe channels"),
+        ('"Harbour dues" means the fees that ships pay.', "Harbour dues", "the fees that ships pay"),
+        ("Wave height (WH) is the distance from crest to trough.", "Wave height", "the distance from crest to trough"),
+        ("Roe et al. [2009] define scour as local loss of sediment.", "scour", "local loss of sediment"),
+        ("A set is a group of large waves.[3 7 11 19 23 41 56 60 77 81]", "set", "a group of large waves"),
+        ("They lay “riprap”—a layer of loose stone on a bank.", "riprap", "a layer of loose stone on a bank"),
+        ("Conden-\nsation is the change of vapour to liquid.", "Condensation", "the change of vapour to liquid"),
+        ("Eﬄuent is the waste water that leaves a factory.", "Effluent", "the waste water that leaves a factory"),
+        ("REEFS\nA reef is a ridge of rock near the surface.", "reef", "a ridge of rock near the surface"),
+        ("- Swash: water that runs up the beach", "Swash", "water that runs up the beach"),
+        ("Lagoon\n\nA stretch of shallow water behind a reef.", "Lagoon", "A stretch of shallow water behind a reef"),
+        ("Cold water rises from the deep. This is called upwelling.", "upwelling", "Cold water rises from the deep"),
+        (
+            "Next we consider the atoll. It is a ring of coral around a lagoon.",
+            "atoll",
+            "a ring of coral around a lagoon",
+        ),
+    ],
+)
+def test_the_forms_of_a_definition(text, term, definition):
+    (entry,) = extract(text, top=1)
+    assert (entry.term, entry.definition) == (term, definition)
+
+
+def test_an_anaphoric_entry_includes_the_other_sentence():
+    text = "Cold water rises from the deep. This is called upwelling."
+    (entry,) = extract(text, top=1)
+    assert entry.sentence == text[entry.source.start : entry.source.end] == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " \n",
+        "Kelp grows on cold coasts (Marine Group, 2004).",
+        "We walked home and had tea.",
+        "**Note**: you must **not** swim here. **Warning!** Please **do not** run. It is **very important** to wait.",
+    ],
+)
+def test_no_definition_gives_no_entry(text):
+    assert list(extract(text)) == []
+
+
+def test_the_lesson():
+    glossary = extract_files(LESSON)
+    assert {"tide", "tidal range", "spring tide", "intertidal zone", "Swash", "spit", "estuary"} <= {
+        e.term for e in glossary
+    }
+    assert [entry.score for entry in glossary] == sorted((entry.score for entry in glossary), reverse=True)
+    assert "Note" not in extract_files(LESSON, top=40)
+    entry, text = glossary["Tidal Ranges"], defextract.read_document(LESSON).text
+    assert (entry.source.file, entry.source.heading) == (str(LESSON), "Tides")
+    assert text[entry.source.start : entry.source.end] == entry.sentence
+    assert (text[slice(*entry.term_span)], text[slice(*entry.definition_span)]) == (entry.term, entry.definition)
+    assert entry.context.startswith("Most coasts") and entry.context.endswith("notice it.")
+
+
+def test_top_ignores_the_threshold_and_keeps_the_order():
+    default = extract_files(LESSON)
+    assert [len(extract_files(LESSON, top=top)) for top in (0, 2, 40)] == [0, 2, 40]
+    assert [e.term for e in extract_files(LESSON, top=40)[: len(default)]] == [e.term for e in default]
+
+
+def test_contributions_add_up_to_the_score():
+    for entry in extract_files(LESSON, top=15):
+        parts = entry.explain().contributions
+        assert 1 / (1 + math.exp(-sum(part.value for part in parts))) == pytest.approx(entry.score)
+        assert [part.rule for part in parts if part.rule] == [weighted.rule for weighted in entry.rules]
+
+
+def test_one_entry_a_term_over_files(write):
+    first = write(
+        "a.txt", "Mean sea level (MSL) is the average height of the sea. Tides are the daily movements of water."
+    )
+    second = write(
+        "b.txt",
+        f"MSL is a reference surface for heights. {TIDE} SST (sea surface temperature) is the warmth of the top layer.",
+    )
+    glossary = extract_files([first, second], top=30)
+    assert glossary["msl"] is glossary["mean sea level"]
+    assert glossary["SST"] is glossary["sea surface temperatures"]
+    tide = glossary["tide"]
+    assert {name.lower() for name in tide.names} == {"tide", "tides"}
+    assert {tide.source.file, tide.alternatives[0].source.file} == {str(first), str(second)}
+    with pytest.raises(KeyError, match="did you mean") as caught:
+        glossary["tidde"]
+    assert isinstance(caught.value, DefextractError)
+
+
+def test_a_model_of_sentences_makes_a_glossary_too(classifier):
+    glossary = extract("We saw a reef and a dune. A lagoon is a kind of lake.", model=classifier)
+    assert [(entry.term, entry.definition) for entry in glossary] == [("lagoon", "a kind of lake")]
+    assert glossary[0].explain().score == pytest.approx(glossary[0].score)
+
+
+def test_engines_workers_threads_and_pickling_change_nothing(write):
+    files = [LESSON, write("a.txt", TIDE)]
+    expected = extract_files(files)
+    assert extract_files(files, engine="regex") == extract_files(files, n_jobs=2) == expected
+    assert pickle.loads(pickle.dumps(expected)) == expected
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(extract_files, [files] * 8)) == [expected] * 8
+
+
+def test_a_string_is_never_a_path():
+    assert "tide" not in extract(str(LESSON), top=50)
+    with pytest.raises(InputError, match="extract_files"):
+        extract(LESSON)
+    with pytest.raises(InputError, match="top must be"):
+        extract(TIDE, top=-1)
+
+
+def test_extraction_is_silent_and_imports_no_training_library():
+    heavy = "{'deap', 'sklearn', 'scipy', 'pypdfium2', 'docx', 'spacy', 'joblib'} & set(sys.modules)"
+    result = python(
+        "-c", f"import defextract, logging, sys; defextract.extract({TIDE!r}); print({heavy}, logging.root.handlers)"
+    )
+    assert (result.stdout, result.stderr) == ("set() []\n", "")
+
+
+def test_the_bundled_model_is_readable_and_mostly_evolved():
+    weighted = defextract.load("english").rules
+    rules = [item.rule for item in weighted]
+    assert len(set(rules)) == len(rules) <= 400
+    assert median(rule.size for rule in rules) <= 8 and max(rule.size for rule in rules) <= 25
+    assert all(simplify(rule).size == rule.size for rule in rules)
+    assert all(item.example and item.coverage and item.precision is not None for item in weighted)
+    assert sum(item.origin == "evolved" for item in weighted) > 0.9 * len(rules)

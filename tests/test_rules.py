@@ -1,0 +1,148 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from defextract import RuleError, match, parse_rule, tag
+from defextract.evolution import Grammar
+from defextract.rules import Rule, simplify
+from defextract.rules.engines import make_matcher
+from defextract.rules.table import Table
+from defextract.rules.tree import combine, option, star
+from defextract.text.mentions import find_mentions
+
+TOKENS = [("a", "DT"), ("tide", "NN"), ("is", "VBZ"), ("big", "JJ"), (",", ","), ('"', "``"), ("its", "PRP$")]
+LEAVES = [
+    "a",
+    "be",
+    "NOUN",
+    "DT",
+    "ADJ",
+    "PRP$",
+    '","',
+    '"\\""',
+    'word:"any"',
+    "any",
+    "empty",
+    "^",
+    "$",
+    "NP",
+    "[long]",
+]
+
+
+def rules(leaves):
+    simple = st.recursive(
+        st.sampled_from(leaves).map(parse_rule),
+        lambda inner: st.one_of(
+            inner.map(star),
+            inner.map(option),
+            st.builds(
+                combine, st.sampled_from(["sequence", "sequence", "choice"]), st.lists(inner, min_size=2, max_size=3)
+            ),
+        ),
+        max_leaves=7,
+    )
+    return st.lists(simple, min_size=1, max_size=2).map(lambda parts: combine("and", parts))
+
+
+def sentences(*lengths):
+    dice = np.random.default_rng(0)
+    return tag([[TOKENS[at] for at in dice.integers(len(TOKENS), size=length)] for length in lengths])
+
+
+# The lengths straddle the word sizes at which the fast engine changes its layout.
+SENTENCE_TABLES = [Table.of_sentences(sentences(*list(range(9)) * 5, *more)) for more in ([31], [32, 63], [64, 70])]
+TERM_TABLE = Table.of_mentions([find_mentions(sentences(*list(range(1, 12)) * 3, 45))])
+CASES = st.one_of(
+    st.tuples(rules(LEAVES), st.sampled_from(SENTENCE_TABLES)),
+    st.tuples(
+        rules([*LEAVES, *["TERM", "TERM[first]", "TERM[whole, words=1]", "TERM[quoted]"] * 2]), st.just(TERM_TABLE)
+    ),
+)
+
+
+def rows(rule, table, engine="bits"):
+    return sorted(make_matcher(table, engine).rows(rule).tolist())
+
+
+@settings(max_examples=600)
+@given(CASES)
+def test_the_engines_agree(case):
+    assert rows(*case) == rows(*case, "regex")
+
+
+@settings(max_examples=600)
+@given(CASES)
+def test_simplifying_keeps_the_matches_and_never_grows_a_rule(case):
+    rule, table = case
+    assert rows(simplify(rule), table) == rows(rule, table)
+    assert simplify(rule).size <= rule.size
+
+
+@settings(max_examples=300)
+@given(CASES)
+def test_a_rule_survives_printing_and_being_a_gp_tree(case):
+    rule, _ = case
+    assert parse_rule(str(rule)) == rule
+    tree = Grammar([Rule("any")]).tree(rule)
+    assert type(tree)(list(tree)).rule == rule
+    assert rule.reading.endswith(".")
+
+
+@given(st.text(alphabet='ab N()|&*?"[]:^$\\TERM', max_size=20))
+def test_any_text_parses_or_gets_a_rule_error(text):
+    try:
+        rule = parse_rule(text)
+    except RuleError as error:
+        assert "column" in str(error)
+    else:
+        assert parse_rule(str(rule)) == rule
+
+
+@pytest.mark.parametrize("engine", ["bits", "regex"])
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("NOUN be DET", [True, False, False]),
+        ("^ NP be", [True, True, False]),
+        ('"are"', [False, True, False]),
+        ("sea & tide", [True, False, False]),
+        ('(rise | high) any* "." $', [True, True, False]),
+        ("call DET? NOUN", [False, False, True]),
+    ],
+)
+def test_what_rules_match(rule, expected, engine):
+    texts = ["A tide is a rise of the sea.", "Tides are high.", "We call this water"]
+    assert match(rule, texts, engine=engine).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "problem", "column"),
+    [
+        ("be (DET", 'expected ")"', 8),
+        ("be (a & b)", "outside all brackets", 7),
+        ("be NOUNS", "did you mean NOUN", 4),
+        ("TERM[frist]", "did you mean first", 1),
+        ("be ,", "need quotes", 4),
+        ("", "expected a word", 1),
+    ],
+)
+def test_errors_point_at_the_place(text, problem, column):
+    with pytest.raises(RuleError) as caught:
+        parse_rule(text)
+    assert problem in str(caught.value)
+    assert str(caught.value).splitlines()[-1] == " " * (3 + column) + "^"
+
+
+@pytest.mark.parametrize("text", ["(" * 5000 + "a" + ")" * 5000, "a " * 5000])
+def test_oversized_rules_are_refused(text):
+    with pytest.raises(RuleError, match="limit"):
+        parse_rule(text)
+
+
+def test_deeply_nested_stars_finish_on_a_long_sentence():
+    rule = "any"
+    for _ in range(45):
+        rule = f"({rule} any? | NOUN)*"
+    assert match(f"^ {rule} zebra", [[("tide", "NN")] * 300, [("zebra", "NN")]]).tolist() == [False, True]

@@ -1,0 +1,50 @@
+import sys
+
+import pytest
+from conftest import TIDE, python, small
+
+import defextract
+from defextract import Corpus, thesis
+from defextract.evolution import Search
+
+TEXT = f"We  swam.\n\n{TIDE} A ridge of sand built by the wind is called a dune."
+
+
+@pytest.fixture
+def nlp():
+    pytest.importorskip("en_core_web_sm")
+    return pytest.importorskip("spacy").load("en_core_web_sm")
+
+
+@pytest.mark.parametrize("tagger", ["bundled", "pipeline"])
+def test_the_component_puts_spans_on_the_doc(nlp, tagger):
+    nlp.add_pipe("defextract", config={"tagger": tagger})
+    doc = nlp(TEXT)
+    doc = type(doc)(nlp.vocab).from_bytes(doc.to_bytes())
+    assert {term.text: term._.definition.text for term in doc.spans["terms"]} == {
+        "tide": "a periodic rise of the sea",
+        "dune": "A ridge of sand built by the wind",
+    }
+    assert all(0 < term._.score <= 1 for term in doc.spans["terms"])
+
+
+def test_spacy_finds_the_component_without_an_import():
+    pytest.importorskip("spacy")
+    code = f"import spacy; nlp = spacy.blank('en'); nlp.add_pipe('defextract'); doc = nlp({TIDE!r}); print(doc.spans['terms'])"
+    assert python("-c", code).stdout == "[tide]\n"
+
+
+def test_a_pipeline_is_a_tagger_and_brings_named_entities(nlp, corpus):
+    assert {entry.term for entry in defextract.extract(TEXT, tagger=nlp)} == {"tide", "dune"}
+    texts = [str(sentence) for sentence in corpus.sentences]
+    assert small().fit(list(nlp.pipe(texts)), corpus.labels).score(texts, corpus.labels) > 0.9
+    named = Corpus([TIDE, "Marie Curie left France to join Microsoft."], [1, 0])
+    model = thesis.learn_weights(named, tagger=nlp, search=Search(10, 2))
+    assert [w.coverage for w in model.rules[-3:]] == [0.5, 0.5, 0.5]
+    assert "named entities" not in model.notes
+
+
+def test_a_missing_extra_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(defextract.MissingExtraError, match=r'pip install ".\[spacy\]"'):
+        defextract.extract(TIDE, tagger="spacy:en_core_web_sm")

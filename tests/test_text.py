@@ -1,0 +1,100 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import defextract
+from defextract import InputError, tag
+from defextract.readers.plain import plain_document
+from defextract.text.analysis import analyse
+from defextract.text.facts import FACT_INDEX
+from defextract.text.mentions import find_mentions
+from defextract.text.tagging import as_tagger
+
+
+def sentences(text):
+    return analyse(plain_document(text), as_tagger())
+
+
+def test_tags_and_lemmas():
+    (sentence,) = tag(["The waves were breaking on rocky shores."])
+    assert [token.tag for token in sentence.tokens] == "DT NNS VBD VBG IN JJ NNS .".split()
+    assert [token.lemma for token in sentence.tokens] == "the wave be break on rocky shore .".split()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Tides rise. Dr. Lee saw it, e.g. here.", ["Tides rise.", "Dr. Lee saw it, e.g. here."]),
+        ("A tide is a rise\r\nof the sea.\r\n\r\nIt falls.", ["A tide is a rise of the sea.", "It falls."]),
+        ("Water evapo-\nrates from a well-\nknown sea.", ["Water evaporates from a well-known sea."]),
+        ("- Swash: water\n- Backwash: water", ["Swash: water", "Backwash: water"]),
+        ("[" + "The sea is wide and it is also very deep. " * 4 + "It ends.] Go on.", None),
+    ],
+)
+def test_sentences(text, expected):
+    found = [sentence.text for sentence in sentences(text)]
+    assert found == expected if expected else len(found) >= 5
+
+
+PIECES = [
+    "tide",
+    "The",
+    "sea",
+    " ",
+    " ",
+    "\n",
+    "\r\n",
+    "\n\n",
+    ". ",
+    "-",
+    "(",
+    ")",
+    "“",
+    "é",
+    "😀",
+    "\xa0",
+    "_",
+    "**",
+    "\t",
+    ": ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
+def test_tokens_keep_their_offsets_in_the_source(text):
+    for sentence in sentences(text):
+        for at, token in enumerate(sentence.tokens):
+            source = text[slice(*sentence.source_span(at, at + 1))]
+            assert list(filter(str.isalnum, source)) == list(filter(str.isalnum, token.word))
+
+
+@given(
+    st.text(max_size=80) | st.lists(st.sampled_from([*PIECES, " is a ", " called ", ", or "]), max_size=30).map("".join)
+)
+def test_any_text_gives_a_glossary(text):
+    assert all(entry.term and entry.definition and 0 <= entry.score <= 1 for entry in defextract.extract(text, top=5))
+
+
+def test_document_facts():
+    mentions = find_mentions(
+        sentences("TIDES\n\nA tide rises. We saw rocks, reefs, and “dunes”. Tides fall on rocks, sand and mud.")
+    )
+
+    def having(fact):
+        return [key for key, holds in zip(mentions.keys, mentions.facts[FACT_INDEX[fact]], strict=True) if holds]
+
+    assert having("heading") == ["tide", "tide"]
+    assert having("later") == ["tide", "rock"]
+    assert having("quoted") == ["dune"]
+    assert {"sand", "mud"} <= set(having("listed")) and "tide" not in having("listed")
+
+
+def test_a_sentence_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="20,000 tokens"):
+        defextract.extract("word " * 20_001)
+
+
+@pytest.mark.parametrize("wrong", ["one string", [None], [["just", "words"]], [float("nan")]])
+def test_what_is_not_sentences_is_named(wrong):
+    with pytest.raises(InputError, match="must be"):
+        tag(wrong)
