@@ -13,11 +13,12 @@ FIRST, SECOND = '"A ""tide"" is a rise, of sorts."', '"We swam; it was cold."'
         ("clean.csv", f"sentence,label\n{FIRST},1\n{SECOND},0\n"),
         ("excel.csv", f"\ufeffSentence;LABEL\r\n{FIRST};TRUE\r\n;\r\n{SECOND};FALSE\r\n"),
         ("titled.csv", f"sep=;\nMy labels;;\n\n Label ;id;Text\nyes;1;{FIRST}\nNo;2;{SECOND}"),
-        ("spaced.csv", f"sentence, label\n{FIRST}, 1.0\n{SECOND}, 0.0\n"),
+        ("spaced.csv", f"sentence, label\n{FIRST}, 1E+00\n{SECOND}, 0.0\n"),
         ("tabs.tsv", f"text\tis_definition\n{SENTENCES[0]}\t1\n{SENTENCES[1]}\t0\n"),
         (
             "lines.jsonl",
-            '{"Text": "A \\"tide\\" is a rise, of sorts.", "label": true}\n\n{"text": "We swam; it was cold.", "label": 0}',
+            '{"Text": "A \\"tide\\" is a rise, of sorts.", "label": true}\n\n'
+            '{"text": "We swam; it was cold.", "label": 0}',
         ),
         ("task.deft", f'" 12 . {SENTENCES[0]}"\t"1"\n" {SENTENCES[1]}"\t"0"\n'),
         (
@@ -49,6 +50,7 @@ def test_a_tsv_sentence_may_open_with_a_quote(write):
         ("a.jsonl", '{"text": "a", "label": 1}\n{oops', "line 2: not valid JSON"),
         ("a.deft", '"A tide"\t"1"\nstray\n', "line 2: expected"),
         ("a.conllu", "1\tHi\thi\tINTJ\tUH\t_\t_\t_\t_\t_\n", "line 1: .*# label"),
+        ("a.conllu", "# label = 1\nx1\tHi\thi\tINTJ\tUH\t_\t_\t_\t_\t_\n", "line 2: expected a word's number"),
         ("a.xml", '<!DOCTYPE s [<!ENTITY e "x">]><s><tok>&e;</tok></s>', "entity &e; is not expanded"),
         ("a.xlsx", "x", "unknown corpus type"),
     ],
@@ -95,7 +97,8 @@ def test_conllu_keeps_its_own_tags(write):
     [
         (
             "a.cnxml",
-            '<document><para>A <term>tide</term> is a rise. <term class="no-emphasis">Lee</term> swam.</para></document>',
+            "<document><para>A <term>tide</term> is a rise. "
+            '<term class="no-emphasis">Lee</term> swam.</para></document>',
         ),
         ("a.html", '<p>A <b class="term">tide</b> is a rise. <b>Lee</b> swam.'),
     ],
@@ -108,9 +111,11 @@ def test_marked_terms_are_labels_that_rules_cannot_see(write, name, content):
 
 LT4EL = """<LT4eLAna><par>
 <s><definingText def="m1" def_type1="pron_def"><markedTerm dt="y" kw="y"><chunk type="NAME">
-<tok ctag="NN" base="applet" rend="b,i" sp="y">Applets</tok></chunk></markedTerm><tok ctag="VBP" base="run">run</tok></definingText>
+<tok ctag="NN" base="applet" rend="b,i" sp="y">Applets</tok></chunk></markedTerm>
+<tok ctag="VBP" base="run">run</tok></definingText>
 <tok ctag="." base=".">.</tok></s>
-<s><definingText def="m1" def_type1="pron_def"><tok ctag="PRP" base="they" sp="y">They</tok><tok ctag="VBP" base="be">are</tok></definingText></s>
+<s><definingText def="m1" def_type1="pron_def">
+<tok ctag="PRP" base="they" sp="y">They</tok><tok ctag="VBP" base="be">are</tok></definingText></s>
 <s><chunk type="PERSON"><tok ctag="NNP" base="lee" sp="y">Lee</tok></chunk><tok ctag="VBD" base="swim">swam</tok></s>
 </par></LT4eLAna>"""
 

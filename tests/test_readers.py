@@ -125,7 +125,8 @@ def test_epub_follows_its_spine(write):
         "O/p.opf": f'<package><manifest>{items}<item id="c" href="s.css" media-type="text/css"/></manifest>'
         '<spine><itemref idref="b"/><itemref idref="a"/></spine></package>',
         "O/s.css": "span.k { font-style: italic }",
-        "O/a x.xhtml": '<?xml version="1.0" encoding="UTF-8"?><html><body><p>The <span class="k">end</span>.</p></body></html>',
+        "O/a x.xhtml": '<?xml version="1.0" encoding="UTF-8"?>'
+        '<html><body><p>The <span class="k">end</span>.</p></body></html>',
         "O/b x.xhtml": '<html><head><script src="x"/></head><body><p>The start.</p></body></html>',
     }
     path = write("a.epub", zipped(files))
@@ -182,8 +183,8 @@ def test_pdf_reads_columns_in_order_and_joins_over_pages(write):
         ("a.pdf", TIDE, "corrupt"),
         ("a.docx", saved(docx.Document())[:-200], "corrupt"),
         ("a.docx", b"\xd0\xcf\x11\xe0 and so on", "encrypted"),
-        ("a.pptx", saved(docx.Document()), "not a PPTX"),
-        ("a.epub", zipped({"x": "y"}), "not a EPUB|not an EPUB"),
+        ("a.pptx", saved(docx.Document()), "not in the PPTX format"),
+        ("a.epub", zipped({"x": "y"}), "not in the EPUB format"),
         ("a.ipynb", "[1]", "not a Jupyter notebook"),
         ("a.html", "<div>" * 1000 + TIDE, "nest"),
         ("a.md", ">" * 1000 + TIDE, "nest"),

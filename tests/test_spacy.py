@@ -30,7 +30,8 @@ def test_the_component_puts_spans_on_the_doc(nlp, tagger):
 
 def test_spacy_finds_the_component_without_an_import():
     pytest.importorskip("spacy")
-    code = f"import spacy; nlp = spacy.blank('en'); nlp.add_pipe('defextract'); doc = nlp({TIDE!r}); print(doc.spans['terms'])"
+    code = "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('defextract'); "
+    code += f"doc = nlp({TIDE!r}); print(doc.spans['terms'])"
     assert python("-c", code).stdout == "[tide]\n"
 
 

@@ -166,7 +166,8 @@ def test_a_dask_cluster_gives_the_same_result(corpus):
     with (
         distributed.LocalCluster(**options) as cluster,
         distributed.Client(cluster),
-        distributed.get_task_stream() as tasks,joblib.parallel_config(backend="dask")
+        distributed.get_task_stream() as tasks,
+        joblib.parallel_config(backend="dask"),
     ):
         assert defextract.cross_validate(corpus, small(), folds=3, n_jobs=-1).scores.tolist() == expected
     assert tasks.data

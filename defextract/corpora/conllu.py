@@ -49,6 +49,8 @@ def _parse(lines: list[tuple[int, str]], path: PathLike) -> tuple[list[list[str]
             comments[name.strip().lower()] = value.strip()
         elif len(row := line.strip().split("\t")) != 10:
             raise InputError(f"{path}, line {number}: expected 10 tab-separated columns, found {len(row)}")
-        elif row[0].isdigit():  # Ranges and empty nodes are not words.
+        elif row[0].isdigit():
             rows.append(row)
+        elif not row[0].replace("-", "").replace(".", "").isdigit():  # Ranges and empty nodes are not words.
+            raise InputError(f"{path}, line {number}: expected a word's number; got {row[0][:20]!r}")
     return rows, comments, lines[0][0]

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+import regex
+
 from defextract.errors import InputError
 from defextract.text.sentence import Sentence
 from defextract.text.tagging import tag
@@ -18,8 +20,8 @@ CATEGORIES = {
     "other": "other_def",
 }
 _LABELS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "1.00", "1,00", "true", "t", "yes", "y"], 1),
-    **dict.fromkeys(["0", "0.0", "0,0", "0.00", "0,00", "false", "f", "no", "n"], 0),
+    1: regex.compile(r"(?i)true|t|yes|y|\+?1(?:[.,]0+)?(?:e\+?0+)?"),
+    0: regex.compile(r"(?i)false|f|no|n|\+?0(?:[.,]0+)?(?:e\+?0+)?"),
 }
 
 
@@ -71,7 +73,7 @@ class Corpus:
 
 
 def as_label(text: str, where: str) -> int:
-    if (label := _LABELS.get(text.strip().lower())) is None:
+    if (label := next((value for value, form in _LABELS.items() if form.fullmatch(text.strip())), None)) is None:
         got = f"got {text[:40]!r}" if text.strip() else "it is missing"
         raise InputError(f"{where}: a label must be 1 or 0, true or false, or yes or no; {got}")
     return label

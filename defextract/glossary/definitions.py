@@ -33,7 +33,7 @@ _MARK = regex.compile(rf"(?P<sign>:|{_DASH}|=) |, (?:that is|i\.e\.|meaning) (?:
 _APPOSITION = regex.compile(r", (?:or |which |(?=(?:an?|the|in which|where|whereby|when|who|\S+ing) ))")
 _LIST = regex.compile(r"(?:[^ ,]+ ){1,9}, (?:(?:[^ ,]+ ){1,5}, )*(?:and|or) ")
 _BRACKETS = regex.compile(
-    rf"{_QUOTE}\( (?!see |fig|e\.g|such as|for example)(?:(?:or|i\.e\.|that is|meaning) (?:, )?)?"
+    rf"{_QUOTE}\( (?!see |and |but |fig|e\.g|such as|for example)(?:(?:or|i\.e\.|that is|meaning) (?:, )?)?"
     r"(?P<inside>(?:\p{L}[^ ()]* (?:[-,] )?){2,})\) "
 )
 
@@ -55,6 +55,7 @@ _WE_CALL = regex.compile(r"(?:.* )?(?:we|\S+ists) (?:\S+ )?(?:call|term) (?=\S)"
 
 _LEAD_IN = regex.compile(
     r"(?:(?:for example|for instance|in (?:addition|general|contrast)|however|thus|\S+ly) , |(?:recall|note) that )*"
+    r"(?:note (?:: )?)?"
 )
 _POINTS_BACK = regex.compile(r"(?:this|these|that|such|it|they)(?: an?)? (?:\S+ ){0,3}|the (?:process|result) ")
 _CLAUSE_END = regex.compile(r"(?<= )(?:; |, (?:whereas|while|but) |\( (?:see |fig|table|\[ link|[^()]*\d{4} \)))")
@@ -84,6 +85,12 @@ def find_definition(sentence: Sentence, start: int, end: int) -> Definition:
     named = left and not left.points_back and left.end - left.start > (5 if _IS_CALLED.match(before) else 8)
     if left and (not right or named):
         return left
+    if (
+        right
+        and right.end - right.start < end - start + 4
+        and "".join(words[start:end]) in "".join(words[slice(*right[:2])])
+    ):
+        right = None  # It only repeats the term.
     if right and (right.end - right.start >= _FEWEST_TOKENS or start <= 1 or _DEFINE.match(before)):
         return right
     return Definition(0, _stop(sentence, 0, "", len(sentence)))
@@ -134,9 +141,17 @@ def _after_term(sentence: Sentence, before: str, after: str, end: int) -> Defini
             _main_verb_comma(sentence, end + _count(after, link.end())) if inserted else len(sentence),
         )
     if (mark := _MARK.match(after, at)) and not (mark["sign"] == "-" and sentence.glued(position)):
+        if not before and not sentence.glued(position + 1):  # After a label, all the rest belongs to it.
+            return (
+                Definition(position + 1, _stop(sentence, position + 1, "", len(sentence)))
+                if mark["sign"] and after[mark.end() :]
+                else rest(mark.end())
+            )
         closing = regex.compile(r"(?<= )--+ ").search(after, mark.end()) if mark[0].startswith("--") else None
         return rest(mark.end(), end + _count(after, closing.start()) if closing else len(sentence))
     if (apposition := _APPOSITION.match(after, at)) and (is_subject or not _LIST.match(after, apposition.end())):
+        if apposition[0] == ", which " or (named and tokens[position + 1].tag == "VBG"):
+            return None  # A remark on the term, which says too little without its sentence.
         return rest(apposition.end(), _main_verb_comma(sentence, position + 1) if is_subject else len(sentence))
     if (brackets := _BRACKETS.match(after)) and not any(map(str.isdigit, brackets["inside"])):
         return Definition(end + _count(after, brackets.start("inside")), end + _count(after, brackets.end("inside")))
@@ -169,13 +184,21 @@ def _before_term(sentence: Sentence, before: str, after: str) -> Definition | No
         ):
             whole = _count(before, last) < 5 and _POINTS_BACK.match(before)
             return Definition(0, _count(before, last), True) if whole else None
-        return Definition(start, _count(before, last))
+        # Further into a sentence, a phrase often leans on the words before it.
+        stands_alone = start == _count(before, first) or sentence.tokens[start - 1].lemma in ("be", ",")
+        phrase = before[:last].split(" ", start)[-1].removesuffix(", ")
+        is_one_phrase = sentence.tokens[start].tag[:2] in ("DT", "NN", "JJ") and not regex.search(r", |^due ", phrase)
+        return Definition(start, _count(before, last)) if stands_alone and is_one_phrase else None
     elif closes and (call := _WE_CALL.match(before)) and call.end() < len(before):
         opening = regex.compile(rf"(?r){_OPENING}").match(before)
         first, last = call.end(), opening.start() if opening else len(before)
     else:
         return None
-    if last <= first or (cue and "what" in cue[0] and not cue[0].startswith(("is ", "are "))):
+    if (
+        last <= first
+        or (cue and cue[0].removeprefix(", ").startswith("and "))
+        or (cue and "what" in cue[0] and not cue[0].startswith(("is ", "are ")))
+    ):
         return None
     if clause and _POINTS_BACK.fullmatch(before, first, last):
         return Definition(0, _count(before, clause) - 1)

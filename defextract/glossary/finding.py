@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -118,6 +119,8 @@ def _entry(document: Sequence[Sentence], at: int, sentence: Sentence, term: Cand
         first, before = at - 1, document[at - 1]
         text, definition, start = f"{before.text} {text}", before.text.rstrip("."), before.source_span()[0]
         span = before.source_span()
+        if before.place.block != sentence.place.block:  # "This" is then a whole example, not its last sentence.
+            definition, span = text.rstrip("."), (start, end)
     elif found.points_back:
         definition, span = text.rstrip("."), (start, end)
     around = [s for s in document[max(first - 1, 0) : last + 2] if s.place.kind != "heading" or s is document[at]]
@@ -127,7 +130,7 @@ def _entry(document: Sequence[Sentence], at: int, sentence: Sentence, term: Cand
         text,
         0.0,
         Source(file, start, end, page, sentence.place.heading),
-        context=" ".join(map(str, around)),
+        context="\n".join(" ".join(map(str, run)) for _, run in groupby(around, lambda s: s.place.block)),
         term_span=sentence.source_span(term.start, term.end),
         definition_span=span,
     )

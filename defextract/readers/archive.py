@@ -40,4 +40,4 @@ def opened(data: bytes, name: str, kind: str) -> Iterator[ZipFile]:
     except InputError:
         raise
     except _DAMAGE as error:
-        raise InputError(f"{name}: is corrupt or not a {kind} file ({error})") from error
+        raise InputError(f"{name}: is corrupt or not in the {kind} format ({error})") from error

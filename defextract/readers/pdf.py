@@ -4,7 +4,7 @@ import ctypes
 import math
 import threading
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -17,6 +17,7 @@ from defextract.text.document import Document, Run
 
 _lock = threading.Lock()  # PDFium is not safe from several threads.
 _LINE_END_HYPHENS = (0x02, 0xFFFE)  # How PDFium reports a hyphen at which it joined two lines.
+_TALL_LETTERS = "bdfghiklpqy"
 _COLUMN_GAP = 1.4  # In font sizes. No space between words is as wide.
 
 
@@ -27,6 +28,7 @@ class _Glyph(NamedTuple):
     left: float
     right: float
     base: float
+    stunted: bool | None  # For a letter with an ascender or descender: whether it is drawn without one.
 
 
 def read_pdf(data: bytes, name: str, encoding: str | None = None) -> Document:
@@ -68,7 +70,11 @@ def _glyphs(text_page: Any) -> Iterator[_Glyph]:
             left, right, base = (box.left, box.right, y.value) if matrix.a > 0 else (-box.right, -box.left, -y.value)
         else:
             left, right, base = (box.bottom, box.top, -x.value) if matrix.b > 0 else (-box.top, -box.bottom, x.value)
-        yield _Glyph(space + character, marks, round(size, 1), left, right, base)
+        stunted = None
+        if character in _TALL_LETTERS and abs(matrix.a) > abs(matrix.b):
+            _, bottom, _, top = text_page.get_charbox(index)
+            stunted = 0.35 * size < top - bottom < 0.56 * size
+        yield _Glyph(space + character, marks, round(size, 1), left, right, base, stunted)
         space = ""
 
 
@@ -94,10 +100,20 @@ def _lines(text_page: Any, number: int) -> Iterator[Line]:
 def _line(glyphs: list[_Glyph], number: int) -> Line:
     middle = sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) // 2]
 
-    def marks(glyph: _Glyph) -> frozenset[str]:
-        # Where a font has no small capitals, typesetters shrink its capitals.
-        shrunk = glyph.text.isupper() and glyph.base == middle.base and 0.6 < glyph.size / middle.size < 0.9
-        return glyph.marks | {"smallcaps"} if shrunk else glyph.marks
-
-    runs = [Run("".join(glyph.text for glyph in group), style) for style, group in groupby(glyphs, marks)]
+    words = [0, *(at for at, glyph in enumerate(glyphs) if glyph.text[0] == " "), len(glyphs)]
+    for start, end in pairwise(words):
+        if _in_small_capitals(glyphs[start:end], middle):
+            glyphs[start:end] = [glyph._replace(marks=glyph.marks | {"smallcaps"}) for glyph in glyphs[start:end]]
+    runs = [Run("".join(glyph.text for glyph in group), marks) for marks, group in groupby(glyphs, lambda g: g.marks)]
     return Line(runs, number, middle.size, glyphs[0].left, glyphs[-1].right, middle.base)
+
+
+def _in_small_capitals(word: list[_Glyph], usual: _Glyph) -> bool:
+    """A font's name seldom tells. Small capitals are lower-case letters of even height, or shrunken capitals."""
+    letters = [glyph for glyph in word if glyph.text[-1].isalpha()]
+    if tall := [glyph.stunted for glyph in letters if glyph.stunted is not None]:
+        return all(tall)
+    return len(letters) > 2 and all(
+        glyph.text.isupper() and glyph.base == usual.base and 0.6 < glyph.size / usual.size < 0.9
+        for glyph in letters[1:]
+    )

@@ -1,5 +1,6 @@
 """A rule in plain English."""
 
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from defextract.rules.printing import MARKS
@@ -31,11 +32,18 @@ def _listed(items: list[str], word: str) -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
+def _counted(part: str, count: int) -> list[str]:
+    if count > 1 and part in ("any word", "perhaps any word"):
+        return [f"any {count} words" if part == "any word" else f"up to {count} words"]
+    return [part] * count
+
+
 def _reading(rule: "Rule", top: bool = False) -> str:
     kind, value = rule.kind, rule.value
     parts = [_reading(part) for part in rule.parts]
     match kind:
         case "sequence":
+            parts = [text for part, run in groupby(parts) for text in _counted(part, len(list(run)))]
             return ", then ".join(parts) if top else f"({', then '.join(parts)})"
         case "choice":
             return _listed(parts, "or")

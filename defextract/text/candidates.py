@@ -32,8 +32,8 @@ _NEVER_IN_A_TERM = frozenset(
 )
 _RUN = regex.compile(r"[NLJGP]+(?:S[NLJGP]+)?")
 _JOINED = regex.compile(r"(?:OT?|A)([NLJGP]{0,2}[NLG])(?![NL])")
-_LIST_SIGNS = {",": ",", "and": "&", "or": "&", **dict.fromkeys(["DT", "JJ", "NN", "HY"], "w")}
-_LIST = regex.compile(r"(?<!w)(?P<item>w++)(?:,(?P<item>w++)){1,20},?&(?P<item>w++)")
+_LIST_SIGNS = {",": ",", "and": "&", "or": "&", **dict.fromkeys(["DT", "JJ", "NN", "HY", "FW"], "w")}
+_LIST = regex.compile(r"(?<!w)(?P<item>w++)(?:,(?P<item>w++(?:&w++(?=,))?)){1,20},?&(?P<item>w++)")
 
 # What people set in bold to stress it or to label a box.
 _NOTICES = frozenset(

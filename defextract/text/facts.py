@@ -16,6 +16,7 @@ Flags = NDArray[np.bool_]
 REACH = 500
 _BRIEF_TOKENS, _SHORT_TOKENS = 300, 2500
 _STYLED_TERMS = 5
+_KEYED_TERMS, _KEYED_TOKENS = 7, 2500  # At least so many styled terms in running text, and one in so many tokens.
 
 # name: what it says of the term
 FACTS = {
@@ -79,7 +80,8 @@ FACTS = {
     "bold": "is bold",
     "smallcaps": "is in small capitals",
     "italic": "is italic",
-    "unstyled": "is plain in a document that styles its terms",
+    "unstyled": "is plain in a document that styles several phrases",
+    "keyed": "is in a document that styles its key terms throughout, as textbooks do",
     "listed": "stands in a list of three or more",
     "quoted": "is in quotes",
     "item": "is in a list item",
@@ -113,6 +115,13 @@ def fact_matrix(
         for name, flags in _facts(sentences, np.array(positions), found, keys):
             matrix[FACT_INDEX[name]] = flags
     return matrix
+
+
+def _opens_as_label(sentence: Sentence, candidate: Candidate) -> bool:
+    """Like a run-in heading or "Name:", which say nothing of how the author treats key terms."""
+    return candidate.start == 0 and (
+        len(sentence) - candidate.end < 3 or not sentence.tokens[candidate.end].word.isalnum()
+    )
 
 
 def _numbered(values: Sequence[Any]) -> tuple[NDArray[Any], list[Any]]:
@@ -230,6 +239,10 @@ def _facts(
     last_tokens = [s.tokens[c.end - 1] for s, c in zip(sentences, found, strict=True)]
     last_tags = np.array([token.tag for token in last_tokens])
     term_styles = np.isin(styles, STYLES[:3]) & body
+    labels = {
+        key for key, s, c in zip(key_of.tolist(), sentences, found, strict=True) if c.style and _opens_as_label(s, c)
+    }
+    in_running_text = len(set(key_of[term_styles].tolist()) - labels)
     yield from {
         "plural": np.isin(last_tags, ["NNS", "NNPS"]),
         "adjective": np.isin(last_tags, ["JJ", "JJR", "VBN", "ADJ"]),
@@ -240,6 +253,7 @@ def _facts(
         "name": (ends > 1) & [token.word.istitle() for token in last_tokens],
         "acronym": [token.word[:2].isupper() and len(token.word) > 1 for token in last_tokens],
         **{style: styles == style for style in STYLES},
+        "keyed": in_running_text >= max(_KEYED_TERMS, sum(map(len, distinct)) / _KEYED_TOKENS),
         "styled": np.isin(styles, STYLES[:3]),
         "unstyled": (len(np.unique(key_of[term_styles])) >= _STYLED_TERMS) & (styles == ""),
     }.items()

@@ -35,7 +35,7 @@ class Mentions:
 
 
 def find_mentions(document: Sequence[Sentence]) -> Mentions:
-    """Mentions in headings inform the facts, but are left out: a heading defines nothing by itself."""
+    """Mentions in headings inform the facts, but are left out, like any that stand alone: they define nothing."""
     found = [candidates(sentence) for sentence in document]
     rows = [(number, document[number], c) for number, group in enumerate(found) for c in group]
     plain = len(rows)
@@ -46,4 +46,13 @@ def find_mentions(document: Sequence[Sentence]) -> Mentions:
     facts = fact_matrix(sentences, positions, spans, keys)  # type: ignore[arg-type]
     facts[FACT_INDEX["borrowed"], plain:] = True
     everything = Mentions(sentences, positions, spans, keys, facts)  # type: ignore[arg-type]
-    return everything.take([row for row, (_, s, _) in enumerate(rows) if s.place.kind != "heading"])
+    return everything.take(
+        [row for row, (_, s, c) in enumerate(rows) if s.place.kind != "heading" and _has_company(s, c)]
+    )
+
+
+def _has_company(sentence: Sentence, candidate: Candidate) -> bool:
+    if len(sentence) - (candidate.end - candidate.start) > 8:
+        return True
+    rest = sentence.tokens[: candidate.start] + sentence.tokens[candidate.end :]
+    return sum(len(token.word) > 1 and token.word[0].isalpha() for token in rest) >= 2

@@ -12,7 +12,11 @@ from defextract.text.sentence import Sentence, Token
 
 _FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
 _OPENS_A_CLAUSE = frozenset(["WDT", "WP", "WP$", "WRB", ",", ":", "-LRB-"])
+_SHORT = 14
 _DEFINING = frozenset(["be", "mean", "refer", "describe", "denote", "consist"])
+_EMPTY_HEADS = frozenset(
+    "fact pity shame mistake idea matter question example reason case result way time duty wonder thing".split()
+)
 _COLON = Token(":", ":", ":")
 
 
@@ -32,7 +36,9 @@ def joined_sentences(
                 yield number, *_join(first, term._replace(style=LABEL), second, skip=0)
         elif pronoun and first.place.block == second.place.block:
             term = _antecedent(first, found[number], plural=second.tokens[0].word in ("They", "These"))
-            if term:
+            # After a long sentence, "It is the size that counts" seldom speaks of that sentence's last phrase.
+            cleft = second.tokens[2].word == "the" and len(first) > _SHORT and term and term.start > 1
+            if term and not cleft:
                 yield number, *_join(first, term, second, skip=1)
 
 
@@ -45,12 +51,18 @@ def _defining_pronoun(sentence: Sentence) -> bool:
         return False
     if verb.lemma != "be":
         return following.word != "that"
+    # "It is a fact that ..." refers to nothing before it.
+    head = next((token.lemma for token in sentence.tokens[3:7] if token.tag.startswith("NN")), "")
+    if head in _EMPTY_HEADS:
+        return False
     return following.lemma in ARTICLES or following.lemma == "define" or following.tag == "NNS"
 
 
 def _is_noun_phrase(sentence: Sentence) -> bool:
     """Whether it is a phrase like "A rise of the sea that ...", with no main verb of its own."""
-    if len(sentence) < 5 or sentence.tokens[0].lemma not in ARTICLES:
+    if sum(token.word.isalpha() for token in sentence.tokens) < 5 or sentence.tokens[0].lemma not in ARTICLES:
+        return False
+    if sentence.tokens[1].word in ".)":  # "A." numbers an exercise.
         return False
     for token in sentence.tokens:
         if token.tag in _FINITE:
@@ -90,7 +102,7 @@ def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Can
     last = [c for c in agreeing if c.end >= len(tokens) - 1 and before(c) in introducing]
     subjects = [c for c in agreeing if not before(c) and c.end < len(tokens) and tokens[c.end].tag in _FINITE]
     named = [c for c in last if before(c) in ("call", "as", "be")]
-    return next(iter([c for c in agreeing if c.style] + named + subjects + last), None)
+    return next(iter([c for c in last + subjects if c.style] + named + subjects + last), None)
 
 
 def _join(first: Sentence, term: Candidate, second: Sentence, skip: int) -> tuple[Sentence, Candidate]:

@@ -21,7 +21,6 @@ from defextract.training.settings import Settings
 
 _WEIGHING_ROWS = 200_000
 _LEAST_PENALTY = 0.5
-_WRITTEN_SHARE = 0.1  # Of the penalty. A hand-written rule was not picked for fitting these examples.
 _LEAST_WEIGHT = 0.02
 
 
@@ -92,8 +91,10 @@ class Draft:
         position[rows] = np.arange(len(rows))
         features = [(found := position[member.rows])[found >= 0] for member in self.members]
         genes = [*(member.rule.weight for member in self.members), self.intercept]
-        shares = np.array([*(1 if member.rule.origin == EVOLVED else _WRITTEN_SHARE for member in self.members), 1e-4])
-        penalties, prior = (anchor, genes) if anchor else (self.penalty() * shares, 0.0)
+        # A hand-written rule was not picked for fitting these examples, so it needs little holding back.
+        full = self.penalty()
+        own = [*(full if member.rule.origin == EVOLVED else _LEAST_PENALTY for member in self.members), 1e-3]
+        penalties, prior = (anchor, genes) if anchor else (own, 0.0)
         problem = WeightProblem(features, self.examples.labels[rows], counts, penalties=penalties, prior=prior)
         search = replace(self.settings.ga_search, generations=generations)
         varied = (Weights(genes * self.random.normal(1, 0.05, len(genes))) for _ in range(search.population - 1))

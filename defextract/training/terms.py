@@ -26,7 +26,7 @@ from defextract.training.settings import Settings
 
 Documents = Sequence[Sequence[Sentence]]
 
-TERM_SETTINGS = Settings(penalty=0.008, cost=0.45, caution=0.1)
+TERM_SETTINGS = Settings(penalty=0.025, cost=0.25, caution=0.1)
 
 
 def train_terms(
@@ -59,9 +59,15 @@ def marked_keys(sentence: Sentence) -> set[str]:
 
 
 def mention_labels(mentions: Mentions, document: Sequence[Sentence]) -> Flags:
-    """A mention is positive in the sentence where the author marked its term."""
+    """A mention is positive in the sentence where the author marked its term, unless another there is styled."""
     keys = [marked_keys(sentence) if sentence.marked else () for sentence in document]
-    return np.array([key in keys[at] for key, at in zip(mentions.keys, mentions.positions, strict=True)], bool)
+    places = list(zip(mentions.keys, mentions.positions, strict=True))
+    marked = np.array([key in keys[at] for key, at in places], bool)
+    styled = {places[row] for row in np.flatnonzero(marked) if mentions.candidates[row].style}
+    marked[[row for row in np.flatnonzero(marked) if places[row] in styled and not mentions.candidates[row].style]] = (
+        False
+    )
+    return marked
 
 
 def term_examples(

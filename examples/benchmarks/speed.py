@@ -24,8 +24,12 @@ def _row(name, ours, other):
     return [name, f"{ours:.2f}", f"{other:.2f}", f"{other / ours:.3g}"]
 
 
+def _starts(patterns, text):
+    return [[match.start() for match in pattern.finditer(text, timeout=1)] for pattern in patterns]
+
+
 def fitness(data):
-    """Every distinct rule of one real run. `regex` gets one string, and its compiling is not timed."""
+    """A sample of the rules that real runs evaluate. `regex` gets one string, and its compiling is not timed."""
     corpus = read_corpus(data / "deft/train").tagged()
     rows = []
     for preset in ("thesis", "default"):
@@ -37,17 +41,16 @@ def fitness(data):
             thesis.evolve_rule(corpus, toolbox=toolbox, search=evolution.Search(500, 4, 10, mutation=0.1))
         else:
             DefinitionClassifier(max_rules=3, gp_toolbox=toolbox, random_state=0).fit(corpus.sentences, corpus.labels)
+        seen = random.Random(0).sample(list(seen), 300)
         examples = Table.of_sentences(corpus.sentences)
-        string, ours, theirs, stalled = TokenString(examples, seen), 0.0, 0.0, 0
+        string, theirs, stalled = TokenString(examples, seen), 0.0, 0
         ours, matcher = timed(BitMatcher, examples)
         for rule in seen:
             seconds, found = timed(matcher.rows, rule)
             ours += seconds
             patterns = string.compile(rule)
             try:
-                seconds, starts = timed(
-                    lambda: [[m.start() for m in p.finditer(string.text, timeout=1)] for p in patterns]
-                )
+                seconds, starts = timed(_starts, patterns, string.text)
             except TimeoutError:
                 seconds, stalled = 1, stalled + 1
             else:

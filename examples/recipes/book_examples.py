@@ -59,14 +59,30 @@ def _restyled(sentence, start, end, add=(), remove=()):
     return replace(sentence, tokens=tuple(tokens))
 
 
-def styled(chapter: Document, style: str, dice: random.Random):
-    """As a less careful author would style it: some terms are left plain, and some other phrases are stressed."""
+def styled(chapter: Document, dice: random.Random):
+    """The chapter with just its key terms in bold; then its parts, as a less careful author would style them."""
     sentences = analyse(chapter, TAGGER)
+    yield [_only_terms_bold(sentence) for sentence in sentences]
+    size = dice.choice([40, 80, 150])
+    for start in range(0, min(len(sentences), 450), size):
+        yield _carelessly(sentences[start : start + size], dice.choice(["bold", "bold", "italic"]), dice)
+
+
+def _only_terms_bold(sentence):
+    """The rare other bold phrase would hold the weight of bold too low to lift a term whose sentence is weak."""
+    sentence = _restyled(sentence, 0, len(sentence), remove=["bold"])
+    for mark in key_marks(sentence):
+        sentence = _restyled(sentence, mark.start, mark.end, add=["bold"])
+    return sentence
+
+
+def _carelessly(sentences, style: str, dice: random.Random):
+    """Some terms are left plain, and some other phrases are stressed."""
     terms = [(at, mark) for at, sentence in enumerate(sentences) for mark in key_marks(sentence)]
+    kept = dice.sample(terms, min(round(0.75 * len(terms)), 12 if style == "italic" else 4))
     for at, mark in terms:
-        kept = [style] if dice.random() < 0.92 else []
-        sentences[at] = _restyled(sentences[at], mark.start, mark.end, add=kept, remove=["bold"])
-    for at in dice.sample(range(len(sentences)), min(len(terms) // 2, len(sentences))):
+        sentences[at] = _restyled(sentences[at], mark.start, mark.end, [style] * ((at, mark) in kept), remove=["bold"])
+    for at in dice.sample(range(len(sentences)), min(2, len(sentences))):
         if phrases := [phrase for phrase in candidates(sentences[at]) if phrase.whole]:
             sentences[at] = _restyled(sentences[at], *dice.choice(phrases)[:2], add=[style])
     return sentences

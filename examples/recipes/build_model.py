@@ -41,7 +41,7 @@ def book_documents(book: Path):
     weight = min((TYPICAL_TERMS / term_count(sentences)) ** 0.5, 1.3)
     kinds = [
         (plain, weight),
-        ([styled(chapter, dice.choice(["bold"] * 3 + ["italic"]), dice) for chapter in dice.sample(chapters, 3)], 1),
+        ([part for chapter in dice.sample(chapters, 3) for part in styled(chapter, dice)], 1),
         ([excerpt for chapter in plain for excerpt in excerpts(chapter, dice)], 0.7 * weight),
         (term_lists(lists, dice, 15), 0.5),
         (worded(lists, sentences, dice, 300), 0.7),

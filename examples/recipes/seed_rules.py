@@ -2,9 +2,14 @@
 
 SEEDS = [
     "TERM[styled]",
+    "TERM[keyed, styled]",
+    "TERM[keyed, unstyled]",
     "TERM[italic]",
+    "TERM[italic, keyed]",
+    "TERM[listed]",
     "TERM[quoted]",
     "TERM[unstyled]",
+    '^ TERM[item, keyed] (":" | "--" | "-")',
     '^ TERM[item] (":" | "--" | "-") any any any',
     '^ DET? TERM[whole] ("(" any any? ")")? (is | are) (a | an | the)',
     '^ DET? TERM[short, whole] ("(" any any? ")")? ((is | are) (a | an | the) NP | means | refer to | denotes)',
