@@ -62,6 +62,7 @@ def test_html_keeps_marks_and_drops_what_is_not_prose(write):
         ("list.md", f"Swash\n: {SWASH}\n"),
         ("table.md", f"| Term | Meaning |\n|--|--|\n| Swash | {SWASH} |\n"),
         ("bullet.md", f"---\ntitle: x\n---\n* **Swash** – {SWASH}\n\n```\nA tide is a rise of the sea.\n```\n"),
+        ("pasted.md", f"-\xa0Swash:\xa0{SWASH}"),
         ("bullet.txt", f"\ufeff• Swash: {SWASH}\r\n"),
         (
             "cells.ipynb",

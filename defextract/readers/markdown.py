@@ -37,8 +37,10 @@ def read_notebook(data: bytes, name: str, encoding: str | None = None) -> Docume
 def _blocks(text: str, name: str) -> list[Block]:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 1}).enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(deflist_plugin).use(footnote_plugin)
+    # Pasted text often has a no-break space after a bullet, where Markdown wants a plain one.
+    text = _NOT_PROSE.sub("", text.lstrip("\n").replace("\xa0", " "))
     try:
-        page = parser.render(_NOT_PROSE.sub("", text.lstrip("\n")))
+        page = parser.render(text)
     except RecursionError:
         raise InputError(f"{name}: elements nest past the limit of {limits.NESTING}") from None
     return html_blocks(page, name)
