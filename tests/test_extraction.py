@@ -56,6 +56,7 @@ def test_an_anaphoric_entry_includes_the_other_sentence():
         "",
         " \n",
         "Kelp grows on cold coasts (Marine Group, 2004).",
+        "Solution\n\nA line through both of the points on the graph.",
         "We walked home and had tea.",
         "**Note**: you must **not** swim here. **Warning!** Please **do not** run. It is **very important** to wait.",
     ],

@@ -45,6 +45,11 @@ def find_mentions(document: Sequence[Sentence]) -> Mentions:
     keys = [shared.setdefault(key := term_key(s.tokens[c.start : c.end]), key) for _, s, c in rows]
     facts = fact_matrix(sentences, positions, spans, keys)  # type: ignore[arg-type]
     facts[FACT_INDEX["borrowed"], plain:] = True
+    # An author who styles key terms throughout doesn't mean every heading as one.
+    headed = [row for row in range(plain, len(rows)) if document[rows[row][0]].place.kind == "heading"]
+    if headed and facts[FACT_INDEX["keyed"], 0]:
+        for name, holds in (("styled", False), ("label", False), ("unstyled", True)):
+            facts[FACT_INDEX[name], headed] = holds
     everything = Mentions(sentences, positions, spans, keys, facts)  # type: ignore[arg-type]
     return everything.take(
         [row for row, (_, s, c) in enumerate(rows) if s.place.kind != "heading" and _has_company(s, c)]

@@ -6,7 +6,7 @@ Each becomes one joined sentence that names its term, so that the same rules can
 import itertools
 from collections.abc import Iterator, Sequence
 
-from defextract.text.candidates import ARTICLES, Candidate
+from defextract.text.candidates import ARTICLES, Candidate, could_be_term
 from defextract.text.document import LABEL
 from defextract.text.sentence import Sentence, Token
 
@@ -75,7 +75,8 @@ def _is_noun_phrase(sentence: Sentence) -> bool:
 
 def _whole_heading(heading: Sentence, found: list[Candidate]) -> Candidate | None:
     words = [i for i, token in enumerate(heading.tokens) if token.word[0].isalpha() and token.lemma not in ARTICLES]
-    return next((c for c in found if words and c.start <= words[0] and c.end > words[-1]), None)
+    whole = (c for c in found if words and c.start <= words[0] and c.end > words[-1])
+    return next((c for c in whole if could_be_term(heading.tokens[c.start : c.end], LABEL)), None)
 
 
 def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Candidate | None:
