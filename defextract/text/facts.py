@@ -124,6 +124,14 @@ def _opens_as_label(sentence: Sentence, candidate: Candidate) -> bool:
     )
 
 
+def _is_run_in_heading(sentence: Sentence, candidate: Candidate) -> bool:
+    """Several words in title case that open a sentence, and that the sentence then starts afresh after."""
+    words = [
+        token.word for token in sentence.tokens[: candidate.end + 2] if token.word.isalpha() and len(token.word) > 3
+    ]
+    return candidate.start == 0 and candidate.end > 1 and candidate.style == "bold" and all(map(str.istitle, words))
+
+
 def _numbered(values: Sequence[Any]) -> tuple[NDArray[Any], list[Any]]:
     numbers: dict[Any, int] = {}
     return np.array([numbers.setdefault(value, len(numbers)) for value in values]), list(numbers)
@@ -253,7 +261,8 @@ def _facts(
         "name": (ends > 1) & [token.word.istitle() for token in last_tokens],
         "acronym": [token.word[:2].isupper() and len(token.word) > 1 for token in last_tokens],
         **{style: styles == style for style in STYLES},
-        "keyed": in_running_text >= max(_KEYED_TERMS, sum(map(len, distinct)) / _KEYED_TOKENS),
+        "keyed": (in_running_text >= max(_KEYED_TERMS, sum(map(len, distinct)) / _KEYED_TOKENS))
+        & ~np.array([bool(c.style) and _is_run_in_heading(s, c) for s, c in zip(sentences, found, strict=True)]),
         "styled": np.isin(styles, STYLES[:3]),
         "unstyled": (len(np.unique(key_of[term_styles])) >= _STYLED_TERMS) & (styles == ""),
     }.items()

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,15 @@ from common import run, table
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "recipes"))
 
-from build_model import book_documents, build, learning_material
+import build_model
+from build_model import book_documents, learning_material
 from seed_rules import SEEDS
 
 from defextract.evolution import Search
 from defextract.text.facts import FACTS
 from defextract.training import terms
 
+RULES = 150  # Fewer than the bundled model has, to keep the run short.
 HELD_OUT = ("introduction-anthropology", "principles-marketing")
 
 
@@ -23,7 +26,9 @@ def parts(data):
     books = sorted(path for path in (data / "books").iterdir() if path.is_dir())
     chapters, examples = learning_material([book for book in books if book.name not in HELD_OUT])
     held_out = [chapter for name in HELD_OUT for chapter in book_documents(data / "books" / name)[0]]
-    chapters = chapters[::4]  # Calibration changes no rank, so a few chapters do.
+    chapters = chapters[::20]  # Calibration changes no rank, so a few chapters do.
+
+    build = partial(build_model.build, max_rules=RULES)
 
     def row(name, model):
         votes = list(terms.term_votes(model, held_out))

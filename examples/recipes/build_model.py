@@ -5,6 +5,7 @@ Usage: python build_model.py BOOKS [--hold-out BOOK ...] [-o MODEL]
 
 import argparse
 import random
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def learning_material(books):
 
 def build(chapters, examples, seeds=SEEDS, **changes):
     objects = list(filter(is_general, corpus_objects(examples.table, 150)))
-    settings = replace(TERM_SETTINGS, objects=objects, gp_search=SEARCH, progress=True, **changes)
+    settings = replace(TERM_SETTINGS, objects=objects, gp_search=SEARCH, progress=sys.stderr.isatty(), **changes)
     return replace(calibrated(train(examples, settings, 0, seeds), chapters), notes=NOTES)
 
 
