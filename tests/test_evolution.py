@@ -36,7 +36,7 @@ def test_kappa_trades_precision_for_recall():
     assert evolution.count_zero(VALUES, POSITIVES, 1 - POSITIVES, 2).fitness == pytest.approx(10 / 13)
 
 
-def copies(select, fitnesses, draws=20_000, **options):
+def copies(select, fitnesses, draws=100_000, **options):
     """Each individual's mean number of copies in one generation."""
     population = [Weights([at]) for at in range(len(fitnesses))]
     for individual, fitness in zip(population, fitnesses, strict=True):
@@ -89,8 +89,8 @@ def test_crossovers_swap_genes_in_place(mate, cuts):
 
 def weight_problem():
     dice = np.random.default_rng(0)
-    matrix = dice.random((6, 300)) < 0.4
-    labels = np.array([2, 1, -1, -2, 0, 0]) @ matrix + dice.normal(0, 0.5, 300) > 0.5
+    matrix = dice.random((18, 300)) < 0.4
+    labels = np.array([2, 1, -1, -2, 0, 0] * 3) @ matrix + dice.normal(0, 0.5, 300) > 0.5
     return WeightProblem([np.flatnonzero(row) for row in matrix], labels, measure=evolution.count_shifted)
 
 

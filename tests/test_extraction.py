@@ -31,6 +31,7 @@ from defextract.rules import simplify
         ("REEFS\nA reef is a ridge of rock near the surface.", "reef", "a ridge of rock near the surface"),
         ("- Swash: water that runs up the beach", "Swash", "water that runs up the beach"),
         ("Lagoon\n\nA stretch of shallow water behind a reef.", "Lagoon", "A stretch of shallow water behind a reef"),
+        ("Accretion\n\nGrowth of a beach by added sand.", "Accretion", "Growth of a beach by added sand"),
         ("Cold water rises from the deep. This is called upwelling.", "upwelling", "Cold water rises from the deep"),
         (
             "Next we consider the atoll. It is a ring of coral around a lagoon.",
@@ -57,6 +58,7 @@ def test_an_anaphoric_entry_includes_the_other_sentence():
         " \n",
         "Kelp grows on cold coasts (Marine Group, 2004).",
         "Solution\n\nA line through both of the points on the graph.",
+        "Keep the **lid** closed. This step is **essential**.",
         "We walked home and had tea.",
         "**Note**: you must **not** swim here. **Warning!** Please **do not** run. It is **very important** to wait.",
     ],

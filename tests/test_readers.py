@@ -62,6 +62,8 @@ def test_html_keeps_marks_and_drops_what_is_not_prose(write):
         ("list.md", f"Swash\n: {SWASH}\n"),
         ("table.md", f"| Term | Meaning |\n|--|--|\n| Swash | {SWASH} |\n"),
         ("bullet.md", f"---\ntitle: x\n---\n* **Swash** – {SWASH}\n\n```\nA tide is a rise of the sea.\n```\n"),
+        ("lines.txt", f"Room: the one at the top of the stairs\nSwash: {SWASH}\n"),
+        ("paragraphs.html", f"<p>Note: bring a pair of boots along<p>Swash: {SWASH}"),
         ("pasted.md", f"-\xa0Swash:\xa0{SWASH}"),
         ("bullet.txt", f"\ufeff• Swash: {SWASH}\r\n"),
         (
@@ -79,6 +81,11 @@ def test_html_keeps_marks_and_drops_what_is_not_prose(write):
 )
 def test_layouts(write, name, content):
     assert [(e.term, e.definition) for e in extract_files(write(name, content))] == [("Swash", SWASH)]
+
+
+def test_inline_code_can_open_a_sentence(write):
+    (entry,) = extract_files(write("a.md", "A shell is a program that runs commands. `ls` lists files."))
+    assert entry.definition == "a program that runs commands"
 
 
 def test_encodings(write):

@@ -77,7 +77,7 @@ def test_any_text_gives_a_glossary(text):
 
 def test_document_facts():
     mentions = find_mentions(
-        sentences("TIDES\n\nA tide rises. We saw rocks, reefs, and “dunes”. Tides fall on rocks, sand and mud.")
+        sentences("TIDES\n\nA tide rises slowly. We saw rocks, reefs, and “dunes”. Tides fall on rocks, sand and mud.")
     )
 
     def having(fact):

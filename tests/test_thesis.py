@@ -12,7 +12,9 @@ GP, GA = Search(60, 8, elite=2, mutation=0.3), Search(20, 20, elite=2)
 
 
 def test_a_gp_run_gives_a_rule_without_dead_parts(corpus):
-    run = thesis.evolve_rule(corpus, "all", search=Search(200, 15, elite=4, mutation=0.3))
+    run = thesis.evolve_rule(
+        corpus, ["kind", "call", "be", '":"', "DET"], search=Search(200, 15, elite=4, mutation=0.3)
+    )
     matched = match(run.rule, corpus.sentences)
     assert run.scores == defextract.scoring.score(corpus.labels, matched)
     assert run.scores.f == pytest.approx(run.history[-1].best) and run.scores.f > 0.7

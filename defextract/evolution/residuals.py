@@ -91,14 +91,16 @@ class ResidualProblem:
 
     def aim(self, values: Floats, visible: Flags) -> None:
         """Start a round: the model now gives these values, and the search may see only these rows."""
+        self._half = np.where(visible, 1, 1j)  # Slopes go in the real or the imaginary part, by their half.
         self._update(values)
-        self._visible, self._shown = self.slopes * visible, visible
+        self._visible = self.slopes * visible
         self._seen = self._visible + 1j * self._curves * visible  # One gather then serves both sums.
         self._wrong = {sign: np.cumsum(np.maximum(sign * self._visible, 0)) for sign in (1, -1)}
         totals = self._word_rows @ self._visible
         worth = totals**2 / (self._word_rows @ self._seen.imag + self.penalty)
         self._leaning = {sign: np.cumsum(worth**2 * (sign * totals > 0)) for sign in (1, -1)}
         self.tried = {}
+        self._served: dict[Rule, tuple[Floats, int]] = {}
         self._leaning_rules: dict[int, list[Rule]] = {1: [], -1: []}
 
     def recentre(self, values: Floats) -> float:
@@ -114,6 +116,9 @@ class ResidualProblem:
             self.counts * (self.labels - chances),
             self.counts * chances * (1 - chances),
         )
+
+        self._by_half = self.slopes * self._half
+        self._sums: dict[Rule, tuple[complex, float]] = {}
 
     def rows(self, rule: Rule) -> Rows:
         if (rows := self._rows.get(rule)) is None:
@@ -138,12 +143,13 @@ class ResidualProblem:
 
     def judge(self, rule: Rule) -> tuple[float, float]:
         """The rule's fitness and best weight on all rows. It earns less as the two halves disagree."""
-        rows = self.rows(rule)
-        slopes, curve = self.slopes.take(rows), float(self._curves.take(rows).sum())
-        slope, seen = float(slopes.sum()), float(slopes[self._shown.take(rows)].sum())
-        return self._worth(slope**2 - self.caution * (2 * seen - slope) ** 2, curve, rule), round(
-            slope / (curve + self.penalty), 6
-        )
+        if rule not in self._sums:
+            rows = self.rows(rule)
+            self._sums[rule] = complex(self._by_half.take(rows).sum()), float(self._curves.take(rows).sum())
+        halves, curve = self._sums[rule]
+        slope = halves.real + halves.imag
+        square = slope**2 - self.caution * (halves.real - halves.imag) ** 2
+        return self._worth(square, curve, rule), round(slope / (curve + self.penalty), 6)
 
     def _worth(self, square: float, curve: float, rule: Rule) -> float:
         # Rounded, so that the order in which an engine lists rows breaks no ties.
@@ -158,9 +164,12 @@ class ResidualProblem:
         rows = self.rows(rule)
         if not len(rows):
             return self.wrong_example(1), 1
-        slopes = self._visible.take(rows)
-        sign = 1 if slopes.sum() > 0 else -1
-        return int(rows[_draw(np.maximum(sign * slopes, 0).cumsum())]), sign
+        if rule not in self._served:  # A good rule is the parent of many.
+            slopes = self._visible.take(rows)
+            sign = 1 if slopes.sum() > 0 else -1
+            self._served[rule] = np.maximum(sign * slopes, 0).cumsum(), sign
+        cumulative, sign = self._served[rule]
+        return int(rows[_draw(cumulative)]), sign
 
     def leaning_words(self, sign: int, count: int) -> list[Rule]:
         """Words whose examples, on the whole, should move this way."""

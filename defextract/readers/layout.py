@@ -1,10 +1,11 @@
 """What layout means, whatever the format: tables of terms, bold headings, lines of code."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 import regex
 
-from defextract.readers.plain import guessed_kind
+from defextract.readers.plain import guessed_kind, is_labelled
 from defextract.text.document import LABEL, Block, Document, Mark
 
 Cell = list[Block]
@@ -46,7 +47,7 @@ def labelled(term: Cell, meaning: Cell) -> Iterable[Block]:
 def tidied(document: Document) -> Document:
     """Read styles as people mean them: a line all in bold is a heading, and a line all in a code font is code.
 
-    A font that most of the document is set in is only its typeface.
+    A font that most of the document is set in is only its typeface. Plain "Term: text" lines in a row are a list.
     """
     typewritten = 2 * sum(_share(b, "code") * len(b.text) for b in document.blocks) > len(document.text)
     blocks = []
@@ -67,7 +68,13 @@ def tidied(document: Document) -> Document:
         if block.kind == "heading" or words > 3:
             block = block._replace(marks=tuple(mark for mark in block.marks if mark.name not in whole))
         blocks.append(block)
-    return Document.of(blocks, document.file)
+    runs = [(labelled, list(run)) for labelled, run in groupby(blocks, _has_plain_label)]
+    listed = (b._replace(kind="item") if labelled and len(run) > 1 else b for labelled, run in runs for b in run)
+    return Document.of(listed, document.file)
+
+
+def _has_plain_label(block: Block) -> bool:
+    return is_labelled(block) and not any(mark.start == 0 for mark in block.marks)
 
 
 def _share(block: Block, name: str) -> float:

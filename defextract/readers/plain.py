@@ -25,7 +25,20 @@ def read_plain(data: bytes, name: str, encoding: str | None = None) -> Document:
 
 def plain_document(text: str, name: str | None = None) -> Document:
     spans = list(_block_spans(text))
-    return Document(text, tuple(_block(text[a:b]) for a, b in spans), tuple(start for start, _ in spans), name)
+    blocks = [_block(text[start:end]) for start, end in spans]
+    # "Term: text" lines are a list even without bullets, if they touch or are most of the text.
+    labelled = [is_labelled(block) for block in blocks]
+    everywhere = 2 * sum(labelled) >= len(blocks)
+    for at in range(1, len(blocks)):
+        if labelled[at - 1] and labelled[at] and (everywhere or text.count("\n", spans[at - 1][1], spans[at][0]) < 2):
+            blocks[at - 1 : at + 1] = [block._replace(kind="item") for block in blocks[at - 1 : at + 1]]
+    return Document(text, tuple(blocks), tuple(start for start, _ in spans), name)
+
+
+def is_labelled(block: Block) -> bool:
+    """Whether it is a paragraph of the form "Term: text"."""
+    label = _LABELLED.match(block.text)
+    return block.kind == "paragraph" and label is not None and len(label[0].split()) <= 6
 
 
 def _block_spans(text: str) -> Iterator[tuple[int, int]]:

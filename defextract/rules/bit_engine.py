@@ -5,6 +5,7 @@ places where it holds and shifts them on, for all rows at once. The few rows too
 end to end in one Python integer, on which the same operators work.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,10 @@ class _Lane:
                 del self._masks[next(iter(self._masks))]
             mask = self._masks[rule] = self.tokens if rule == ANY else self.bits(self.table.positions(rule))
         return mask
+
+    @cached_property
+    def phrase_masks(self) -> list[Bits]:
+        return [self.mask(step.parts[0] if step.parts else step) for step in NP_MEANING.parts]
 
     def _set_mask(self, rule: Rule) -> Bits | None:
         # The most recently used stay: a search makes many small changes to a few rules.
@@ -184,8 +189,10 @@ class _Walk:
                 return reached | self.step(rule.parts[0], reached, (*path, 0))
             case "star":
                 return self.repeat(rule.parts[0], reached, path)
-            case "phrase":
-                return self.step(NP_MEANING, reached, path)
+            case "phrase":  # NP_MEANING written out, as it is the commonest step of all.
+                determiner, modifier, noun = map(self.pick, self.lane.phrase_masks)
+                reached = reached | (reached & determiner) << 1
+                return (((((reached & modifier) + modifier) ^ modifier) | reached) & noun) << 1
             case "start":
                 return reached & self.pick(self.lane.starts)
             case "end":

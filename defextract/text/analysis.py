@@ -38,7 +38,8 @@ def _pieces(document: Document, language: str) -> Iterator[_Piece]:
         back = [(at + shift, -shift) for at, shift in shifts]
         if block.kind == "heading":
             heading = text.strip()
-        spans = list(sentence_spans(text, language))
+        codes = [shifted(mark.start, back) for mark in block.marks if mark.name == "code"]
+        spans = list(sentence_spans(_capitalised(text, codes), language))
         marks: list[list[Mark]] = [[] for _ in spans]
         for mark in block.marks:
             if mark.name != HIDDEN and spans:
@@ -50,6 +51,14 @@ def _pieces(document: Document, language: str) -> Iterator[_Piece]:
             page = next((page for at, page in reversed(block.pages) if at <= shifted(start, shifts)), None)
             place = Place(number, block.kind, heading, page)
             yield _Piece(text[start:end], place, _shifts_within(shifts, start, end, offset), own)
+
+
+def _capitalised(text: str, places: list[int]) -> str:
+    """Inline code can open a sentence in lower case, which the splitter would take for the last one going on."""
+    letters = list(text) if places else []
+    for at in places:
+        letters[at : at + 1] = "X" * (at < len(text))
+    return "".join(letters) or text
 
 
 def _shifts_within(shifts: Sequence[tuple[int, int]], start: int, end: int, offset: int) -> tuple[tuple[int, int], ...]:

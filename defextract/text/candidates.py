@@ -41,9 +41,12 @@ _NOTICES = frozenset(
     question solution exercise problem step summary figure fig. table chapter section page slide definition remark
     remarks proof objective objectives key point points please update see also todo recall notice reading due date
     homework source author title name email deadline instructions overview introduction conclusion result
-    very""".split()
+    very essential crucial critical vital mandatory required optional necessary wrong correct late same
+    different""".split()
 )
-_STRESS = frozenset("not n't never always must should do you your we i it this these very please only".split())
+_NAMING = frozenset(["called", "as", "be", ",", ":", "("])
+_FIELDS = frozenset("time room place location venue phone office instructor teacher course credits".split())
+_STRESS = frozenset("not n't never always must should do you your we i it this these very please only every".split())
 
 
 class Candidate(NamedTuple):
@@ -70,13 +73,13 @@ def _key_part(token: Token) -> str:
 def candidates(sentence: Sentence) -> list[Candidate]:
     """A phrase that the author styled or quoted stands for itself: no other candidate overlaps it."""
     if not any(token.marks or token.word in _QUOTES for token in sentence.tokens):
-        return list(_phrases(sentence))
+        return [c for c in _phrases(sentence) if c.start or not _is_form_label(sentence, c)]
     styled: list[Candidate] = []
     taken = {index for index, token in enumerate(sentence.tokens) if "code" in token.marks}
     claimed: set[int] = set()
     for style in STYLES:
         for start, end in _styled_ranges(sentence, style):
-            if claimed.isdisjoint(range(start, end)) and could_be_term(sentence.tokens[start:end], style):
+            if claimed.isdisjoint(range(start, end)) and _is_styled_term(sentence, Candidate(start, end, True, style)):
                 styled.append(Candidate(start, end, True, style))
                 claimed.update(range(start, end))
     for start, end in _quoted_ranges(sentence):
@@ -85,6 +88,26 @@ def candidates(sentence: Sentence) -> list[Candidate]:
             claimed.update(range(start, end))
     taken |= claimed
     return styled + [c for c in _phrases(sentence) if taken.isdisjoint(range(c.start, c.end))]
+
+
+def _is_form_label(sentence: Sentence, candidate: Candidate) -> bool:
+    """Like "Note:" or "Room:" at the start of a line."""
+    if candidate.start or candidate.end >= len(sentence) or sentence.tokens[candidate.end].word != ":":
+        return False
+    return all(fold(token.word) in _NOTICES | _FIELDS for token in sentence.tokens[: candidate.end])
+
+
+def _is_styled_term(sentence: Sentence, candidate: Candidate) -> bool:
+    start, end, _, style = candidate
+    tokens = sentence.tokens
+    if style != LABEL and start < end:
+        # A bare command, such as "Keep the lid closed", stresses a word and defines nothing.
+        is_command = tokens[0].tag == "VB" and not any(t.tag in ("VBZ", "VBP") or t.word in _NAMING for t in tokens)
+        if _is_form_label(sentence, candidate) or (is_command and start):
+            return False
+        if end - start == 1 and start and fold(tokens[start - 1].word) in ARTICLES and tokens[start].tag == "NN":
+            return len(tokens[start].word) > 1  # In "a solution is", the word is no notice.
+    return could_be_term(tokens[start:end], style)
 
 
 def in_quotes(sentence: Sentence, start: int, end: int) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from defextract.text.candidates import Candidate, candidates, term_key
+from defextract.text.document import LABEL
 from defextract.text.facts import FACT_INDEX, Flags, fact_matrix
 from defextract.text.references import joined_sentences
 from defextract.text.sentence import Sentence
@@ -60,4 +61,6 @@ def _has_company(sentence: Sentence, candidate: Candidate) -> bool:
     if len(sentence) - (candidate.end - candidate.start) > 8:
         return True
     rest = sentence.tokens[: candidate.start] + sentence.tokens[candidate.end :]
-    return sum(len(token.word) > 1 and token.word[0].isalpha() for token in rest) >= 2
+    return sum(len(token.word) > 1 and token.word[0].isalpha() for token in rest) >= (
+        1 if candidate.style == LABEL else 2
+    )

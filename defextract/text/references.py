@@ -60,7 +60,11 @@ def _defining_pronoun(sentence: Sentence) -> bool:
 
 def _is_noun_phrase(sentence: Sentence) -> bool:
     """Whether it is a phrase like "A rise of the sea that ...", with no main verb of its own."""
-    if sum(token.word.isalpha() for token in sentence.tokens) < 5 or sentence.tokens[0].lemma not in ARTICLES:
+    if sum(token.word.isalpha() for token in sentence.tokens) < 5:
+        return False
+    first, second = sentence.tokens[:2]
+    bare = first.tag in ("NN", "NNS") and second.word in ("of", "that", "in", "by") and sentence.text.endswith(".")
+    if first.lemma not in ARTICLES and not bare:
         return False
     if sentence.tokens[1].word in ".)":  # "A." numbers an exercise.
         return False
@@ -103,7 +107,8 @@ def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Can
     last = [c for c in agreeing if c.end >= len(tokens) - 1 and before(c) in introducing]
     subjects = [c for c in agreeing if not before(c) and c.end < len(tokens) and tokens[c.end].tag in _FINITE]
     named = [c for c in last if before(c) in ("call", "as", "be")]
-    return next(iter([c for c in last + subjects if c.style] + named + subjects + last), None)
+    objects = [c for c in agreeing if c.end >= len(tokens) - 1 and len(tokens) <= _SHORT]
+    return next(iter([c for c in last + subjects if c.style] + named + subjects + last + objects), None)
 
 
 def _join(first: Sentence, term: Candidate, second: Sentence, skip: int) -> tuple[Sentence, Candidate]:
