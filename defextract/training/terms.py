@@ -109,7 +109,7 @@ def calibrated(model: Model, documents: Documents) -> Model:
     valued = [_valued(model, document) for document in documents]
     for _ in range(2):  # The sum changes a little with the scale.
         log_odds, labels = _pooled(model, valued)
-        likely = log_odds > -4
+        likely = log_odds > -1  # One line can't fit all scores, so it fits those that a glossary shows.
         if min(labels[likely].sum(), (~labels[likely]).sum()) < 20:
             break
         line = LogisticRegression().fit(log_odds[likely, None], labels[likely])

@@ -26,7 +26,7 @@ def parts(data):
     books = sorted(path for path in (data / "books").iterdir() if path.is_dir())
     chapters, examples = learning_material([book for book in books if book.name not in HELD_OUT])
     held_out = [chapter for name in HELD_OUT for chapter in book_documents(data / "books" / name)[0]]
-    chapters = chapters[::20]  # Calibration changes no rank, so a few chapters do.
+    chapters = chapters[::10]  # Calibration changes no rank, so a few chapters do.
 
     build = partial(build_model.build, max_rules=RULES)
 

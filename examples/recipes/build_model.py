@@ -23,6 +23,7 @@ from defextract.training.terms import TERM_SETTINGS, calibrated, term_examples
 
 NOTES = "Learned from OpenStax textbooks (CC BY 4.0), whose examples it quotes: see NOTICE.md."
 SEARCH = Search(population=250, generations=12, elite=3, crossover=0.15, mutation=0.95)
+CALIBRATING_CHAPTERS = 12
 FEWEST_TERMS = 5  # A chapter with fewer was not really marked.
 TYPICAL_TERMS = 700  # In a book. One with many more counts for less, so that its style does not rule.
 LEAST_RATE = 40  # Uses in a million. A rule may name only words that are common in any subject.
@@ -61,11 +62,12 @@ def is_general(item):
 
 
 def learning_material(books):
-    """The plain chapters, and the examples."""
+    """Plain chapters to calibrate on, and the examples."""
     chapters, rows = [], []
     for number, book in enumerate(books):
         plain, weighed = book_documents(book)
-        chapters += plain
+        # The next book could be like any of these, so each has the same say in the scale of scores.
+        chapters += plain[:CALIBRATING_CHAPTERS]
         rows += [(document, count, number) for document, count in weighed]
     return chapters, term_examples(*zip(*rows, strict=True))
 
