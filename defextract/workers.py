@@ -9,6 +9,14 @@ from defextract.progress import track
 T = TypeVar("T")
 
 
+class CutShort(KeyboardInterrupt):
+    """Ctrl-C among the jobs. `finished` holds the results that were in."""
+
+    def __init__(self, finished: list[Any]) -> None:
+        super().__init__()
+        self.finished = finished
+
+
 def spread(
     function: Callable[..., T],
     jobs: Sequence[tuple[Any, ...]],
@@ -23,5 +31,11 @@ def spread(
         return [function(*jobs[0])]
     from joblib import Parallel, delayed
 
-    results = Parallel(n_jobs, return_as="generator")(delayed(function)(*job) for job in jobs)
-    return list(track(results, label, progress, len(jobs)))
+    finished: list[T] = []
+    try:
+        results = Parallel(n_jobs, return_as="generator")(delayed(function)(*job) for job in jobs)
+        for result in track(results, label, progress, len(jobs)):
+            finished.append(result)
+    except KeyboardInterrupt:
+        raise CutShort(finished) from None
+    return finished

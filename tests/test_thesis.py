@@ -61,6 +61,23 @@ def test_the_combined_run_is_the_same_for_any_worker_count(corpus, unseen):
     assert defextract.evaluate(one, unseen).overall.f > 0.7
 
 
+def test_ctrl_c_keeps_the_runs_that_had_finished(corpus, monkeypatch):
+    whole = thesis.combined(corpus, runs=2, gp_search=GP, ga_search=GA)
+    search, calls = thesis.rules.evolve, iter(range(2))
+
+    def interrupted_in_the_third(*arguments, **context):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+        return search(*arguments, **context)
+
+    monkeypatch.setattr(thesis.rules, "evolve", interrupted_in_the_third)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        thesis.combined(corpus, runs=5, gp_search=GP, ga_search=GA)
+    assert [weighted.rule for weighted in caught.value.model.rules] == [weighted.rule for weighted in whole.rules]
+    resumed = small(warm_start=caught.value.model).fit(corpus.sentences, corpus.labels)
+    assert resumed.predict(corpus.sentences).tolist() == corpus.labels
+
+
 def test_the_hand_grammar():
     sentences = [TIDE, "This is called fetch.", "We saw a spit, a ridge of sand.", "We swam."]
     assert thesis.hand_grammar().predict(sentences).tolist() == [1, 1, 1, 0]

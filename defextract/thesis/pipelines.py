@@ -12,10 +12,13 @@ from defextract.evolution.loop import Search
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.thesis.catalogue import GP_SEARCH
-from defextract.thesis.rules import evolve_rules
+from defextract.thesis.rules import RuleRun, evolve_rules
 from defextract.thesis.weights import learn_weights
+from defextract.training.rounds import Interrupted
+from defextract.workers import CutShort
 
 _COMBINED_SEARCH = Search(population=100, generations=400, elite=10)
+_HURRIED_PATIENCE = 10
 
 
 def combined(
@@ -32,20 +35,22 @@ def combined(
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> Model:
-    """The best rules of ten GP runs, and any `features` of your own, weighed by the GA."""
+    """The best rules of ten GP runs, and any `features` of your own, weighed by the GA.
+
+    After Ctrl-C, the `KeyboardInterrupt` has a `model` of the runs that had finished, if any had.
+    """
     corpus = corpus.tagged(tagger)
-    found = evolve_rules(
-        corpus,
-        objects,
-        runs=runs,
-        search=gp_search,
-        engine=engine,
-        random_state=random_state,
-        n_jobs=n_jobs,
-        progress=progress,
-    )
-    written = features.values() if isinstance(features, dict) else features
-    return learn_weights(corpus, [*found, *written], search=ga_search, engine=engine, random_state=random_state)
+    written = list(features.values() if isinstance(features, dict) else features)
+    shared: dict[str, Any] = {"engine": engine, "random_state": random_state}
+    found: list[RuleRun] = []
+    try:
+        found = evolve_rules(corpus, objects, runs=runs, search=gp_search, n_jobs=n_jobs, progress=progress, **shared)
+        return learn_weights(corpus, [*found, *written], search=ga_search, **shared)
+    except KeyboardInterrupt as interrupt:
+        if not (found := interrupt.finished if isinstance(interrupt, CutShort) else found):
+            raise
+        brief = replace(ga_search, patience=_HURRIED_PATIENCE)
+        raise Interrupted(learn_weights(corpus, [*found, *written], search=brief, **shared)) from None
 
 
 def cascade(
