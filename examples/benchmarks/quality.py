@@ -1,9 +1,7 @@
 """Accuracy on data that the models did not learn from."""
 
-import re
-from collections import Counter
-
 import numpy as np
+from chapters import Chapter, glossary_scores
 from common import ngram_baseline, run, spread_of, table, texts
 from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
@@ -11,12 +9,19 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_te
 import defextract
 from defextract import Decisions, DefinitionClassifier, read_corpus
 from defextract.glossary.definitions import find_definition
-from defextract.glossary.names import name_key
 from defextract.scoring import score
 from defextract.text.candidates import marked_term
 from defextract.training.terms import term_votes
 
 SEEDS = (0, 1, 2)
+
+
+def glossaries(data):
+    chapters = [Chapter.read(path) for path in sorted((data / "chapters").rglob("*.html"))]
+    table(
+        ["Input", "R-precision", "right sentence", "precision", "recall", "F1"],
+        [[name, *glossary_scores(chapters, styled=styled)] for name, styled in (("plain", False), ("bold", True))],
+    )
 
 
 def deft(data):
@@ -109,37 +114,18 @@ def feedback(data):
     """A stand-in tutor accepts the author's key terms among the 50 best of every other chapter."""
     rows = []
     for book in sorted(path for path in (data / "chapters").iterdir() if path.is_dir()):
-        chapters = sorted(book.glob("*.html"))
+        chapters = [Chapter.read(path) for path in sorted(book.glob("*.html"))]
         for reviewed, others in ((chapters[::2], chapters[1::2]), (chapters[1::2], chapters[::2])):
             accepted, rejected = [], []
             for chapter in reviewed:
-                text, terms = _chapter(chapter)
-                for entry in defextract.extract(text, top=50):
-                    (accepted if name_key(entry.term) in terms else rejected).append(entry)
+                for entry in defextract.extract(chapter.document.text, top=50):
+                    (accepted if chapter.places(entry) else rejected).append(entry)
             models = defextract.load(), defextract.learn(Decisions.of(accepted, rejected))
-            rows.append(
-                [book.name, len(accepted) + len(rejected), *(x for m in models for x in _glossary_scores(m, others))]
-            )
+            scores = [glossary_scores(others, model) for model in models]
+            rows.append([book.name, len(accepted) + len(rejected), *(x for s in scores for x in (s.r_precision, s.f))])
     rows.append(["mean", "", *np.mean([row[2:] for row in rows], axis=0).tolist()])
     table(["Book", "decisions", "R-precision before", "F1 before", "R-precision after", "F1 after"], rows)
 
 
-def _chapter(path):
-    document = defextract.read_document(path)
-    marked = [b.text[m.start : m.end] for b in document.blocks for m in b.marks if m.name == "key-term"]
-    return document.text, {name_key(re.sub(r"\(.*?\)|[.,:]", "", term)) for term in marked}
-
-
-def _glossary_scores(model, chapters):
-    n = Counter()
-    for text, terms in map(_chapter, chapters):
-        best, offered = (
-            [name_key(e.term) in terms for e in defextract.extract(text, top, model=model)]
-            for top in (len(terms), None)
-        )
-        n.update(terms=len(terms), best=sum(best), offered=len(offered), right=sum(offered))
-    return n["best"] / n["terms"], 2 * n["right"] / (n["offered"] + n["terms"])
-
-
 if __name__ == "__main__":
-    run(__doc__, [deft, sizes, wcl, slovene, spans, calibration, audit, feedback])
+    run(__doc__, [glossaries, deft, sizes, wcl, slovene, spans, calibration, audit, feedback])
