@@ -45,6 +45,12 @@ def test_the_forms_of_a_definition(text, term, definition):
     assert (entry.term, entry.definition) == (term, definition)
 
 
+@pytest.mark.parametrize("opening", ["On the far side of the reef", "Easily seen from the air at low water"])
+def test_a_place_alone_is_no_definition(opening):
+    sentence = f"{opening} is the lagoon, which holds calm and shallow water"
+    assert extract(sentence + ".", top=5)["lagoon"].definition == sentence
+
+
 def test_an_anaphoric_entry_includes_the_other_sentence():
     text = "Cold water rises from the deep. This is called upwelling."
     (entry,) = extract(text, top=1)

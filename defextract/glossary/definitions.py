@@ -61,6 +61,7 @@ _POINTS_BACK = regex.compile(r"(?:this|these|that|such|it|they)(?: an?)? (?:\S+ 
 _CLAUSE_END = regex.compile(r"(?<= )(?:; |, (?:whereas|while|but) |\( (?:see |fig|table|\[ link|[^()]*\d{4} \)))")
 _FEWEST_TOKENS = 4  # Less than this, taken from beside a term, says less than the sentence does.
 _FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
+_NO_SUBJECT = frozenset(["IN", "TO", "RB", "VBN"])
 
 
 class Definition(NamedTuple):
@@ -175,6 +176,8 @@ def _before_term(sentence: Sentence, before: str, after: str) -> Definition | No
     first, closes = lead_in.end(), regex.match(r"""["' ]*(?:[.,;)(]|--|$)""", after)
     if cue := _IS_CALLED.match(before) or (closes and _count(before) > 5 and _IS.match(before)):
         last = cue.start()
+        if cue.re is _IS and sentence.tokens[_count(before, first)].tag in _NO_SUBJECT:
+            return None  # "Under the skin is the X" says where it is, and the words after X say what.
     elif cue := _CALLED.match(before) or (closes and _BESIDE.match(before)):
         last = cue.start()
         start = _phrase_start(sentence, _count(before, first), _count(before, last))
