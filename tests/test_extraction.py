@@ -134,6 +134,14 @@ def test_engines_workers_threads_and_pickling_change_nothing(write):
         assert list(pool.map(extract_files, [files] * 8)) == [expected] * 8
 
 
+def test_matching_a_long_text_in_parts_changes_nothing(monkeypatch):
+    expected = extract_files([LESSON], top=30)
+    monkeypatch.setattr("defextract.model.model._ROWS_AT_ONCE", 37)
+    found = extract_files([LESSON], top=30)
+    assert found == expected
+    assert [(entry.score, entry.rules) for entry in found] == [(entry.score, entry.rules) for entry in expected]
+
+
 def test_a_string_is_never_a_path():
     assert "tide" not in extract(str(LESSON), top=50)
     with pytest.raises(InputError, match="extract_files"):

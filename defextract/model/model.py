@@ -24,6 +24,8 @@ from defextract.text.tagsets import TAGSETS, tagset_of
 
 # The value of a sentence in which a term model finds nothing that could be a term.
 NO_TERM = -30.0
+# A matcher's indexes are several times the size of its table, so a long text is matched in parts.
+_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -99,8 +101,13 @@ class Model:
         return Table.of_sentences([sentence for mentions in documents for sentence in mentions.sentences])
 
     def firings(self, table: Table, engine: str = "bits") -> list[Rows]:
-        matcher = make_matcher(table, engine)
-        return [feature_rows(weighted.rule, matcher) for weighted in self.rules]
+        """For each rule, the rows that it fires on."""
+        if len(table) <= _ROWS_AT_ONCE:
+            matcher = make_matcher(table, engine)
+            return [feature_rows(weighted.rule, matcher) for weighted in self.rules]
+        parts = np.split(np.arange(len(table), dtype=np.int32), range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
+        found = [[part[rows] for rows in self.firings(table.take(part), engine)] for part in parts]
+        return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
 
     def values(self, table: Table, engine: str = "bits", firings: Sequence[Rows] | None = None) -> Floats:
         values = np.zeros(len(table))
