@@ -2,12 +2,16 @@
 
 import argparse
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+
+from defextract import read_corpus
+from defextract.corpora import of_category
 
 
 def run(description, parts):
@@ -20,6 +24,13 @@ def run(description, parts):
     for part in [by_name[name] for name in arguments.parts] or parts:
         print(f"\n## {part.__name__}\n", flush=True)
         part(arguments.data)
+
+
+@cache  # Workers get a cached function by name, so it cannot live in the script that they serve.
+def split(data, category=None):
+    """DEFT train and dev. A category is assigned by the heuristic of defextract.corpora.categories."""
+    parts = [read_corpus(data / "deft" / part).tagged() for part in ("train", "dev")]
+    return [of_category(part, category) for part in parts] if category else parts
 
 
 def ngram_baseline(classifier=None):

@@ -1,15 +1,13 @@
 """The thesis's experiments on DEFT. Every F is over three seeds, as "training / held-out"."""
 
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
-from common import ngram_baseline, run, table, texts
+from common import ngram_baseline, run, split, table, texts
 from joblib import Parallel, delayed
 from sklearn.svm import SVC, LinearSVC
 
-from defextract import DefinitionClassifier, Model, read_corpus, thesis
-from defextract.corpora import of_category
+from defextract import DefinitionClassifier, Model, thesis
 from defextract.model.features import WeightedRule
 from defextract.rules import parse_rule
 from defextract.scoring import score
@@ -19,13 +17,6 @@ SEEDS = (0, 1, 2)
 FEATURES = dict(list(thesis.HAND_FEATURES.items())[:5])
 GA = replace(thesis.GA_SEARCH, patience=100)
 ELITE = replace(GA, elite=10)
-
-
-@cache
-def split(data, category=None):
-    """A category is assigned by the heuristic of defextract.corpora.categories."""
-    parts = [read_corpus(data / "deft" / part).tagged() for part in ("train", "dev")]
-    return [of_category(part, category) for part in parts] if category else parts
 
 
 def _scores(model, parts):
