@@ -17,6 +17,7 @@ from defextract.text.sentence import Place
 from defextract.text.tagging import as_tagger
 
 TAGGER = as_tagger("english")
+DEFINING_VERBS = ("be", "mean", "refer", "denote", "describe")
 # The commonest forms stand twice.
 FORMS = [
     "A TERM is {meaning}.",
@@ -141,6 +142,20 @@ def plain_statements(filler, dice: random.Random, count: int):
             source = dice.choice(["{}", "{} {}", "{} et al.", "{} and {}"]).format(*dice.sample(names, 2))
             text = f"{text[:-1]} ({source}{dice.choice([', ', ' '])}{dice.randint(1950, 2020)})."
         yield analyse(Document.of([Block(text)]), TAGGER)
+
+
+def remarks(lists, filler, dice: random.Random, count: int):
+    """Short unmarked sentences with a term put in as their subject, since a rare subject alone defines nothing."""
+    terms, endings = [term for pairs in lists for term, _ in pairs], []
+    for sentence in filler:
+        at = next((at for at, token in enumerate(sentence.tokens[:5]) if token.tag == "VBZ"), None)
+        if at and len(sentence) - at < 14 and sentence.text.endswith(".") and not key_marks(sentence):
+            verb = sentence.tokens[at]
+            if verb.lemma not in DEFINING_VERBS and (rest := sentence.text.partition(f" {verb.word} ")[2]):
+                endings.append(f"{verb.word} {rest}")
+    for ending in dice.sample(endings, min(count, len(endings))) if terms else []:
+        term = dice.choice(terms)
+        yield analyse(Document.of([Block(f"{term[:1].upper()}{term[1:]} {ending}")]), TAGGER)
 
 
 def term_lists(lists, dice: random.Random, count: int):

@@ -9,7 +9,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from book_examples import TAGGER, excerpts, glossaries, key_marks, plain_statements, styled, term_lists, worded
+from book_examples import TAGGER, excerpts, glossaries, key_marks, plain_statements, remarks, styled, term_lists, worded
 from seed_rules import SEEDS
 
 import defextract
@@ -48,6 +48,7 @@ def book_documents(book: Path):
         (term_lists(lists, dice, 15), 0.5),
         (worded(lists, sentences, dice, 300), 0.7),
         (plain_statements(sentences, dice, 120), 1),
+        (remarks(lists, sentences, dice, 60), 1),
     ]
     return list(plain), [(document, count) for documents, count in kinds for document in documents]
 
