@@ -13,7 +13,7 @@ from defextract.training.draft import Draft
 from defextract.training.examples import Examples
 from defextract.training.settings import Settings
 
-_ANCHOR = 8.0  # How firmly each weight is held at its old value.
+_ANCHOR = 20.0  # How firmly each weight is held at its old value. Looser overfits, on held-out training books.
 
 
 def learn(decisions: Any, model: Any = None, *, random_state: int = 0) -> Model:
