@@ -27,10 +27,11 @@ def run(description, parts):
 
 
 @cache  # Workers get a cached function by name, so it cannot live in the script that they serve.
-def split(data, category=None):
+def split(data, category):
     """DEFT train and dev. A category is assigned by the heuristic of defextract.corpora.categories."""
-    parts = [read_corpus(data / "deft" / part).tagged() for part in ("train", "dev")]
-    return [of_category(part, category) for part in parts] if category else parts
+    if category:
+        return [of_category(part, category) for part in split(data, None)]
+    return [read_corpus(data / "deft" / part).tagged() for part in ("train", "dev")]
 
 
 def ngram_baseline(classifier=None):
