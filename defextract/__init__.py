@@ -24,6 +24,7 @@ from defextract.text.tagging import tag
 if TYPE_CHECKING:
     from defextract.estimators import DefinitionClassifier, RuleFeatures
     from defextract.evaluation import audit, cross_validate, evaluate, size_table
+    from defextract.training.definitions import train_definitions
     from defextract.training.feedback import learn
     from defextract.training.terms import train_terms
 
@@ -32,7 +33,7 @@ __all__ = [
     "Corpus", "Decisions", "DefextractError", "DefinitionClassifier", "Entry", "Glossary", "InputError",
     "MissingExtraError", "Model", "ModelError", "Rule", "RuleError", "RuleFeatures", "audit", "cross_validate",
     "evaluate", "extract", "extract_files", "learn", "load", "match", "parse_rule", "read_corpus", "read_decisions",
-    "read_document", "size_table", "tag", "train_terms", "write_review_page",
+    "read_document", "size_table", "tag", "train_definitions", "train_terms", "write_review_page",
 ]  # fmt: skip
 
 # These need DEAP or scikit-learn, which take longer to import than a page takes to extract.
@@ -40,6 +41,7 @@ _LAZY = {
     **dict.fromkeys(["DefinitionClassifier", "RuleFeatures"], "estimators"),
     **dict.fromkeys(["audit", "cross_validate", "evaluate", "size_table"], "evaluation"),
     "learn": "training.feedback",
+    "train_definitions": "training.definitions",
     "train_terms": "training.terms",
 }
 _MODULES = ("evolution", "plots", "thesis")

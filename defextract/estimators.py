@@ -1,6 +1,7 @@
 """The scikit-learn face of the main path."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Self
 
@@ -8,15 +9,18 @@ import numpy as np
 from sklearn import exceptions
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin, clone
 
-from defextract.errors import DefextractError
+from defextract.errors import DefextractError, InputError
 from defextract.files import PathLike
 from defextract.model.explanation import Explanation
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.scoring import Floats
 from defextract.training.examples import Examples
-from defextract.training.rounds import Interrupted, train
+from defextract.training.rounds import Interrupted
+from defextract.training.sentences import train_sentences
 from defextract.training.settings import Settings
+
+_YES = ("1", "1.0", "true", "yes", "y", "definition")
 
 
 class NotFittedError(DefextractError, exceptions.NotFittedError):
@@ -25,6 +29,7 @@ class NotFittedError(DefextractError, exceptions.NotFittedError):
 
 class _Estimator(BaseEstimator):
     model_: Model
+    random_state: Any
 
     def _model(self) -> Model:
         if not hasattr(self, "model_"):
@@ -34,16 +39,20 @@ class _Estimator(BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.one_d_array, tags.non_deterministic = True, self.random_state is None
         return tags
 
 
 class DefinitionClassifier(ClassifierMixin, _Estimator):
     """Evolves rules that tell definitions from other sentences, and learns their weights.
 
-    Sentences are strings, or tagged in any form that `tag` takes. Labels are 1 and 0.
+    Sentences are strings, or tagged in any form that `tag` takes. Labels are 1 and 0, or any other two: `model_`
+    then picks out `positive_`, the one that says yes or else the rarer.
 
     max_rules: the most rules that the model may have.
     features: hand-written rules or Python functions of a `Sentence`, weighed beside the evolved rules.
+    borrow: whether to start from those of the bundled rules that help, for English. They take up to half the room.
+    grammar: an `evolution.Grammar` with the objects and primitives that rules are made of.
     kappa: the threshold maximises the F-measure in which recall counts `kappa` times as much as precision.
     penalty: how hard weights are pulled toward zero. More suits noisier labels.
     cost: the log-loss that each object of a rule must save. More gives shorter rules.
@@ -64,6 +73,8 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
         *,
         max_rules: int = Settings.max_rules,
         features: Iterable[Any] = (),
+        borrow: bool = True,
+        grammar: Any = None,
         kappa: float = 1.0,
         penalty: float = Settings.penalty,
         cost: float = Settings.cost,
@@ -79,6 +90,8 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
     ) -> None:
         self.max_rules = max_rules
         self.features = features
+        self.borrow = borrow
+        self.grammar = grammar
         self.kappa = kappa
         self.penalty = penalty
         self.cost = cost
@@ -92,44 +105,82 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
         self.progress = progress
         self.random_state = random_state
 
-    def fit(self, sentences: Iterable[Any], labels: Any) -> Self:
-        options = {
-            name: getattr(self, name) for name in ("max_rules", "kappa", "penalty", "cost", "engine", "progress")
-        }
+    def fit(
+        self, sentences: Any = None, labels: Any = None, sample_weight: Any = None, *, X: Any = None, y: Any = None
+    ) -> Self:
+        """`X` and `y` are other names for `sentences` and `labels`."""
+        names = ("max_rules", "kappa", "penalty", "cost", "grammar", "engine", "progress")
+        options = {name: getattr(self, name) for name in names}
         options |= {name: getattr(self, name) for name in ("gp_toolbox", "ga_toolbox") if getattr(self, name)}
         search = replace(Settings.gp_search, population=self.population, generations=self.generations)
-        settings = Settings(gp_search=search, **options)
-        start = (
-            getattr(self, "model_", None)
-            if self.warm_start is True
-            else as_model(self.warm_start)
-            if self.warm_start
-            else None
-        )
-        examples = Examples.of_sentences(sentences, labels, start.default_tagger(self.tagger) if start else self.tagger)
-        self.classes_ = np.array([0, 1])
+        settings, start = Settings(gp_search=search, **options), self._start()
+        labels = self._binary(_either(labels, y, "labels", "y"))
+        tagger = start.default_tagger(self.tagger) if start else self.tagger
+        examples = Examples.of_sentences(_either(sentences, X, "sentences", "X"), labels, tagger, sample_weight)
         try:
-            self.model_ = train(examples, settings, _seed(self.random_state), self.features, start)
+            self.model_ = train_sentences(
+                examples, settings, _seed(self.random_state), self.features, start, self.borrow
+            )
         except Interrupted as interrupted:
             self.model_ = interrupted.model
             raise
         return self
 
-    def decision_function(self, sentences: Iterable[Any]) -> Floats:
-        return self._model().decision_function(sentences, tagger=self.tagger, engine=self.engine)
+    def _start(self) -> Model | None:
+        if self.warm_start is True:
+            return getattr(self, "model_", None)
+        return as_model(self.warm_start) if self.warm_start else None
 
-    def predict(self, sentences: Iterable[Any]) -> Any:
-        return self._model().predict(sentences, tagger=self.tagger, engine=self.engine)
+    def _binary(self, labels: Any) -> Any:
+        """Rules pick out the label that says yes, or else the rarer one."""
+        given = np.asarray(list(labels) if isinstance(labels, Iterable) else labels)
+        counts = Counter(given.ravel().tolist())
+        self.classes_, self.positive_ = np.array([0, 1]), 1
+        if counts.keys() <= {0, 1}:
+            return given
+        if len(counts) > 2 or any(label is None or label != label for label in counts):
+            raise InputError(f"labels must be of two kinds, with none missing; got {list(counts)[:5]}")
+        self.classes_ = np.array(sorted(counts))
+        self.positive_ = min(counts, key=lambda label: (str(label).lower() not in _YES, counts[label]))
+        return given == self.positive_
 
-    def predict_proba(self, sentences: Iterable[Any]) -> Floats:
+    def _is_second(self) -> bool:
+        return bool(self.classes_[1] == self.positive_)
+
+    def decision_function(self, sentences: Any = None, *, X: Any = None) -> Floats:
+        """Above 0 for the second of `classes_`, as in scikit-learn."""
+        margins = self._model().decision_function(
+            _either(sentences, X, "sentences", "X"), tagger=self.tagger, engine=self.engine
+        )
+        return margins if self._is_second() else -margins
+
+    def predict(self, sentences: Any = None, *, X: Any = None) -> Any:
+        said = self._model().predict(_either(sentences, X, "sentences", "X"), tagger=self.tagger, engine=self.engine)
+        return self.classes_[said if self._is_second() else 1 - said]
+
+    def predict_proba(self, sentences: Any = None, *, X: Any = None) -> Floats:
         """`predict` uses the learned threshold, which is seldom at 0.5."""
-        return self._model().predict_proba(sentences, tagger=self.tagger, engine=self.engine)
+        chances = self._model().predict_proba(
+            _either(sentences, X, "sentences", "X"), tagger=self.tagger, engine=self.engine
+        )
+        return chances if self._is_second() else chances[:, ::-1]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
 
     def explain(self, sentence: Any) -> Explanation:
         return self._model().explain(sentence, tagger=self.tagger)
 
     def save(self, path: PathLike) -> None:
         self._model().save(path)
+
+
+def _either(value: Any, other: Any, name: str, other_name: str) -> Any:
+    if (value is None) == (other is None):
+        raise InputError(f"give the {name} once: by position, as {name}= or as {other_name}=")
+    return other if value is None else value
 
 
 def _seed(random_state: Any) -> Any:
@@ -150,17 +201,31 @@ class RuleFeatures(TransformerMixin, _Estimator):
         self.tagger = tagger
         self.random_state = random_state
 
-    def fit(self, sentences: Iterable[Any], labels: Any = None) -> Self:
+    def fit(
+        self, sentences: Any = None, labels: Any = None, sample_weight: Any = None, *, X: Any = None, y: Any = None
+    ) -> Self:
         rules = DefinitionClassifier() if self.rules is None else self.rules
         self.tagger_ = getattr(rules, "tagger", None) if self.tagger is None else self.tagger
         if isinstance(rules, DefinitionClassifier):
             seed = rules.random_state if self.random_state is None else self.random_state
-            rules = clone(rules).set_params(tagger=self.tagger_, random_state=seed).fit(sentences, labels)
+            rules = clone(rules).set_params(tagger=self.tagger_, random_state=seed)
+            rules.fit(sentences, labels, sample_weight, X=X, y=y)
         self.model_ = as_model(rules)
         return self
 
-    def transform(self, sentences: Iterable[Any]) -> Floats:
-        return self._model().matches(sentences, tagger=self.tagger_).astype(float)
+    def transform(self, sentences: Any = None, *, X: Any = None) -> Floats:
+        return self._model().matches(_either(sentences, X, "sentences", "X"), tagger=self.tagger_).astype(float)
+
+    def fit_transform(self, X: Any = None, y: Any = None, *, sentences: Any = None, **options: Any) -> Floats:
+        sentences = _either(sentences, X, "sentences", "X")
+        sentences = list(sentences) if isinstance(sentences, Iterator) else sentences  # It is read twice.
+        return self.fit(sentences, y=y, **options).transform(sentences)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self.rules is None or isinstance(self.rules, DefinitionClassifier)
+        tags.transformer_tags.preserves_dtype = []
+        return tags
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         return np.array([str(weighted.rule) for weighted in self._model().rules], object)

@@ -1,5 +1,6 @@
 """How good a model is: on a corpus, by cross-validation, by size, and where it doubts the labels."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,14 +11,17 @@ from sklearn.model_selection import StratifiedGroupKFold
 
 from defextract import markup
 from defextract.corpora import Corpus
-from defextract.corpora.categories import categories_of
+from defextract.corpora.categories import categories_of, looks_like_definitions
 from defextract.errors import InputError, check_count
 from defextract.estimators import DefinitionClassifier
+from defextract.glossary.finding import find_entries
+from defextract.glossary.grading import AnswerKey, Grade
+from defextract.glossary.merging import merge
+from defextract.glossary.offers import offers
 from defextract.model.loading import as_model
 from defextract.model.model import Model
-from defextract.scoring import Floats, Scores, f_measure, score
-from defextract.training.examples import binary_labels
-from defextract.training.terms import term_votes
+from defextract.scoring import Floats, Scores, binary_labels, f_measure, score
+from defextract.text.candidates import marked_keys
 from defextract.workers import spread
 
 Learner = DefinitionClassifier | Callable[[Corpus], Any]
@@ -45,11 +49,13 @@ class Report:
 
 
 def evaluate(model: Any, corpus: Corpus, *, tagger: Any = None, engine: str = "bits") -> Report:
-    """Score a model's decisions on sentences; or a term model's glossaries, if the corpus is marked documents."""
+    """Score a model's decisions on sentences; or its glossaries, if the corpus is passages or marked documents."""
     tagger = getattr(model, "tagger", None) if tagger is None else tagger
     model = as_model(model)
-    if model.unit == "term" and corpus.documents:
-        return _glossary_report(model, corpus)
+    if corpus.passages:
+        return _passage_report(model, corpus, engine)
+    if model.unit != "sentence" and corpus.documents:
+        return _key_term_report(model, corpus, engine)
     corpus = corpus.tagged(model.default_tagger(tagger))
     return _report(corpus, *_predictions(model, corpus, engine), english=model.tagset == "penn")
 
@@ -68,7 +74,8 @@ def _report(corpus: Corpus, said: Any, scores: Floats, english: bool) -> Report:
         int,
     )
     found, counted = np.bincount(first, said, len(corpus)) > 0, first == np.arange(len(corpus))
-    categories, guessed = categories_of(corpus) if english or any(corpus.categories) else ([], False)
+    has_categories = any(corpus.categories) or (english and looks_like_definitions(corpus))
+    categories, guessed = categories_of(corpus) if has_categories else ([], False)
     by_category = {}
     for name in sorted(filter(None, set(categories))):
         rows = counted & [category in (name, None) for category in categories]
@@ -77,20 +84,42 @@ def _report(corpus: Corpus, said: Any, scores: Floats, english: bool) -> Report:
     return Report(score(labels[counted], found[counted]), by_category, note, scores)
 
 
-def _glossary_report(model: Model, corpus: Corpus) -> Report:
-    model.check_tags(corpus.sentences)
+def _counted(hits: int, offered: int, wanted: int) -> Scores:
+    f = float(f_measure(hits, offered - hits, max(wanted - hits, 0)))
+    return Scores(hits / max(offered, 1), hits / max(wanted, 1), f, wanted)
+
+
+def _key_term_report(model: Model, corpus: Corpus, engine: str) -> Report:
     hits = offered = wanted = among_best = 0
-    for log_odds, marked, count in term_votes(model, corpus.documents):
-        accepted = sum(value >= model.log_odds(model.threshold) for value in log_odds)
-        hits, offered, wanted = hits + sum(marked[:accepted]), offered + accepted, wanted + count
-        among_best += sum(marked[:count])
-    scores = Scores(
-        hits / max(offered, 1),
-        hits / max(wanted, 1),
-        float(f_measure(hits, offered - hits, wanted - hits)),
-        wanted,
+    for document in corpus.documents:
+        marked = set().union(*map(marked_keys, document))
+        votes, _, worth, *_ = offers(document, model, len(marked), engine)
+        accepted = [vote.key for vote in votes if vote.log_odds >= model.log_odds(model.threshold)]
+        hits, offered, wanted = hits + len(marked.intersection(accepted)), offered + len(accepted), wanted + len(marked)
+        among_best += sum(
+            votes[at].key in marked for at in np.argsort(np.negative(worth), kind="stable")[: len(marked)]
+        )
+    note = f"Entries against the marked terms. R-precision: {among_best / max(wanted, 1):.3f}."
+    return Report(_counted(hits, offered, wanted), note=note)
+
+
+def _passage_report(model: Model, corpus: Corpus, engine: str) -> Report:
+    everywhere, among_first, wanted = Counter[Grade](), Counter[Grade](), 0
+    for passage in corpus.passages:
+        key, entries = (
+            AnswerKey(passage.labels),
+            merge([find_entries(passage.sentences, None, model, None, engine)], None),
+        )
+        grades = key.grades((entry.term, entry.definition) for entry in entries)
+        everywhere.update(grades)
+        among_first.update(grades[:5])
+        wanted += len(key)
+    overall, first = (
+        _counted(n[Grade.GOOD], n[Grade.GOOD] + n[Grade.WRONG], wanted) for n in (everywhere, among_first)
     )
-    return Report(scores, note=f"Entries against the marked terms. R-precision: {among_best / max(wanted, 1):.3f}.")
+    return Report(
+        overall, note=f"Entries against the labelled definitions. Precision of the first five: {first.precision:.3f}."
+    )
 
 
 def _folds(corpus: Corpus, count: int, seed: int) -> list[tuple[Any, Any]]:
@@ -171,9 +200,9 @@ def size_table(
 ) -> list[Size]:
     """Grow one model through these sizes, and score each on `held_out`, by default a fifth of the corpus.
 
-    The options are those of `DefinitionClassifier`.
+    The options are those of `DefinitionClassifier`. It borrows no rules, as those are chosen for one size.
     """
-    classifier = DefinitionClassifier(**{"random_state": 0, **options, "warm_start": True})
+    classifier = DefinitionClassifier(**{"random_state": 0, "borrow": False, **options, "warm_start": True})
     corpus = corpus.tagged(classifier.tagger)
     if held_out is None:
         corpus, held_out = map(corpus.take, _folds(corpus, 5, 0)[0])

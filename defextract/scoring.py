@@ -1,9 +1,12 @@
 """Precision, recall and F, always from counts."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from defextract.errors import InputError
 
 Floats = NDArray[np.float64]
 
@@ -31,3 +34,19 @@ def score(labels: ArrayLike, predictions: ArrayLike, kappa: float = 1.0) -> Scor
 
 def sigmoid(values: Any) -> Any:
     return 0.5 + 0.5 * np.tanh(0.5 * values)
+
+
+def covers(shared: Any, given: Any, wanted: Any) -> Any:
+    """Whether a definition of `given` words, of which `shared` are among the `wanted`, is good enough to publish."""
+    return (shared >= 0.7 * wanted) & (given <= 2 * wanted + 20)
+
+
+def binary_labels(labels: Any, count: int) -> NDArray[np.bool_]:
+    """Labels as booleans, checked against the number of sentences."""
+    array = np.asarray(list(labels) if isinstance(labels, Iterable) else labels)
+    if array.shape != (count,):
+        raise InputError(f"there are {count} sentences but {array.size} labels; give one label a sentence")
+    for value in array.tolist():
+        if value not in (0, 1):
+            raise InputError(f"labels must be 1 or True for a definition and 0 or False otherwise; got {value!r}")
+    return array.astype(bool)

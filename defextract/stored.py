@@ -12,6 +12,17 @@ _REQUIRED: Any = object()
 _KIND_NAMES = {str: "text", float: "a number", int: "a whole number", list: "a list", dict: "an object"}
 
 
+def parse_json(text: str, path: PathLike, error: type[InputError] = InputError) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as fault:
+        raise error(f"{path}, line {fault.lineno}, column {fault.colno}: not valid JSON: {fault.msg}") from fault
+    except ValueError as fault:
+        raise error(f"{path}: a number in it has too many digits") from fault
+    except RecursionError:
+        raise error(f"{path}: the JSON is nested too deeply") from None
+
+
 @dataclass(frozen=True)
 class Fields:
     """A JSON object whose faults are reported with their place."""
@@ -22,12 +33,7 @@ class Fields:
 
     @classmethod
     def read(cls, path: PathLike, form: str, newest: int, error: type[InputError] = InputError) -> "Fields":
-        try:
-            content = json.loads(read_text(path))
-        except json.JSONDecodeError as fault:
-            raise error(f"{path}, line {fault.lineno}, column {fault.colno}: not valid JSON: {fault.msg}") from fault
-        except RecursionError:
-            raise error(f"{path}: the JSON is nested too deeply") from None
+        content = parse_json(read_text(path), path, error)
         if not isinstance(content, dict) or content.pop("format", None) != form:
             raise error(f'{path}: not a {form} file: it lacks "format": "{form}"')
         fields = cls(content, str(path), error)

@@ -30,10 +30,15 @@ def spread(
     if len(jobs) == 1:
         return [function(*jobs[0])]
     from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
 
     finished: list[T] = []
     try:
-        results = Parallel(n_jobs, return_as="generator")(delayed(function)(*job) for job in jobs)
+        # joblib's "multiprocessing" back end can only hand over all results at once.
+        streams = get_active_backend()[0].supports_return_generator
+        results = Parallel(n_jobs, return_as="generator" if streams else "list")(
+            delayed(function)(*job) for job in jobs
+        )
         for result in track(results, label, progress, len(jobs)):
             finished.append(result)
     except KeyboardInterrupt:

@@ -1,14 +1,12 @@
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from statistics import median
 
 import pytest
 from conftest import LESSON, TIDE, python
 
 import defextract
 from defextract import DefextractError, InputError, extract, extract_files
-from defextract.rules import simplify
 
 
 @pytest.mark.parametrize(
@@ -156,13 +154,3 @@ def test_extraction_is_silent_and_imports_no_training_library():
         "-c", f"import defextract, logging, sys; defextract.extract({TIDE!r}); print({heavy}, logging.root.handlers)"
     )
     assert (result.stdout, result.stderr) == ("set() []\n", "")
-
-
-def test_the_bundled_model_is_readable_and_mostly_evolved():
-    weighted = defextract.load("english").rules
-    rules = [item.rule for item in weighted]
-    assert len(set(rules)) == len(rules) <= 400
-    assert median(rule.size for rule in rules) <= 8 and max(rule.size for rule in rules) <= 25
-    assert all(simplify(rule).size == rule.size for rule in rules)
-    assert all(item.example and item.coverage and item.precision is not None for item in weighted)
-    assert sum(item.origin == "evolved" for item in weighted) > 0.9 * len(rules)

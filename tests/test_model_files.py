@@ -25,8 +25,32 @@ def test_a_version_1_model_opens():
     assert [TIDE[slice(*span)] for span in explanation.contributions[0].spans] == ["is a"]
 
 
-def test_version_1_decisions_open():
-    decisions = defextract.read_decisions(STORED / "decisions-1.json")
+def test_a_version_1_term_model_makes_a_glossary_and_learns():
+    model = defextract.load(STORED / "term-model-1.json")
+    (entry,) = defextract.extract(f"We swam. {TIDE}", model=model, top=1)
+    assert (str(entry), round(entry.score, 4)) == ("tide: a periodic rise of the sea", 0.7315)
+    assert entry.explain().score == pytest.approx(entry.score)
+    for decisions in (
+        defextract.Decisions.of(rejected=[entry]),
+        defextract.Decisions.of(rejected=defextract.extract(TIDE)),
+    ):
+        assert defextract.extract(TIDE, model=defextract.learn(decisions, model), top=1)[0].score < entry.score
+
+
+def test_a_version_2_model_opens():
+    (entry,) = defextract.extract(f"We swam. {TIDE}", model=STORED / "model-2.json")
+    assert str(entry) == "tide: a periodic rise of the sea"
+    assert [(part.name, round(part.value, 2)) for part in entry.explain().contributions] == [
+        ("TERM[main-subject] be DET", 5.0),
+        ("{ DET any? [kind-noun]", 1.0),
+        ("doubt about the defining words", -0.18),
+        ("base rate", -4.0),
+    ]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_decisions_open(version):
+    decisions = defextract.read_decisions(STORED / f"decisions-{version}.json")
     assert [str(entry) for entry in decisions.glossary()] == ["tide: the daily rise and fall of the sea"]
     assert "2 review decisions" in defextract.learn(decisions).notes
 
@@ -34,7 +58,7 @@ def test_version_1_decisions_open():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2, newer"),
+        ({"version": 3}, "version 3, newer"),
         ({"format": "other"}, "not a defextract-model file"),
         ({"threshold": "high"}, '"threshold" must be a number'),
         ({"threshold": float("nan")}, '"threshold" must be a number'),

@@ -1,15 +1,17 @@
 import numpy as np
 import pytest
+import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from defextract import RuleError, match, parse_rule, tag
 from defextract.evolution import Grammar
-from defextract.rules import Rule, simplify
+from defextract.rules import Rule, simplify, token_string
 from defextract.rules.engines import make_matcher
 from defextract.rules.table import Table
 from defextract.rules.tree import combine, option, star
 from defextract.text.mentions import find_mentions
+from defextract.text.sites import find_sites
 
 TOKENS = [("a", "DT"), ("tide", "NN"), ("is", "VBZ"), ("big", "JJ"), (",", ","), ('"', "``"), ("its", "PRP$")]
 LEAVES = [
@@ -54,11 +56,13 @@ def sentences(*lengths):
 # The lengths straddle the word sizes at which the fast engine changes its layout.
 SENTENCE_TABLES = [Table.of_sentences(sentences(*list(range(9)) * 5, *more)) for more in ([31], [32, 63], [64, 70])]
 TERM_TABLE = Table.of_mentions([find_mentions(sentences(*list(range(1, 12)) * 3, 45))])
+SPAN_TABLE = Table.of_sites([find_sites(sentences(*range(1, 9), 20)).options()[1]])
 CASES = st.one_of(
     st.tuples(rules(LEAVES), st.sampled_from(SENTENCE_TABLES)),
     st.tuples(
         rules([*LEAVES, *["TERM", "TERM[first]", "TERM[whole, words=1]", "TERM[quoted]"] * 2]), st.just(TERM_TABLE)
     ),
+    st.tuples(rules([*LEAVES, *["TERM", "TERM[def-after]", "{", "}", "BREAK"] * 2]), st.just(SPAN_TABLE)),
 )
 
 
@@ -78,6 +82,47 @@ def test_simplifying_keeps_the_matches_and_never_grows_a_rule(case):
     rule, table = case
     assert rows(simplify(rule), table) == rows(rule, table)
     assert simplify(rule).size <= rule.size
+
+
+ODD_TOKENS = [
+    ("a/b", "SYM"),
+    ("<", "SYM"),
+    ("Tides", "NNS"),
+    ("1,000", "CD"),
+    ("%2F;", "NN"),
+    ("realism", ""),
+    ("a b", "NN"),
+]
+ODD_LEAVES = [
+    '"a/b"',
+    '"<"',
+    "tide",
+    '"tides"',
+    '"1,000"',
+    '"%2f;"',
+    'suffix:"ism"',
+    "[capital]",
+    'tag:","',
+    'mark:"NN"',
+]
+
+
+@settings(max_examples=600)
+@given(rules(LEAVES + ODD_LEAVES), st.lists(st.sampled_from(TOKENS + ODD_TOKENS), max_size=7))
+def test_readable_patterns_agree_with_both_engines(rule, sentence):
+    found = all(regex.search(pattern, token_string(sentence)) for pattern in rule.to_regex())
+    assert [found] * 2 == [match(rule, [sentence], engine=engine)[0] for engine in ("bits", "regex")]
+
+
+def test_patterns_and_token_strings_show_words_and_tags():
+    assert token_string([("Tides", "NNS"), (",", ",")]) == "<tides/tide/NNS/,capital,uncommon,rare,><,//,/>"
+    assert parse_rule('"is" DT & ^ any').to_regex() == ["<is/[^>]*><[^/>]*/[^/>]*/DT/[^/>]*>", "^<[^>]*>"]
+    with pytest.raises(RuleError, match="TERM is not a token"):
+        parse_rule("TERM be").to_regex()
+
+
+def test_simplifying_keeps_one_copy_of_a_terms_facts():
+    assert str(simplify(parse_rule("TERM[first] & TERM TERM TERM"))) == "TERM[first] TERM TERM"
 
 
 @settings(max_examples=300)

@@ -95,3 +95,8 @@ def test_a_cascade_accepts_only_what_both_stages_do(corpus, tmp_path):
     assert not model.explain("We saw a reef.").is_definition
     with pytest.raises(InputError, match="cascade"):
         small(warm_start=model).fit(corpus.sentences, corpus.labels)
+
+
+def test_the_punctuation_feature_ignores_a_hyphen_inside_a_word():
+    sentences = ["It is a well-known fact.", "Tide - the rise of the sea", "Tide: the rise of the sea"]
+    assert defextract.match(thesis.HAND_FEATURES["punctuation"], sentences).tolist() == [False, True, True]

@@ -1,16 +1,18 @@
 import os
 import pickle
 import random
+import re
 
 import joblib
 import numpy as np
 import pytest
-from conftest import ROOT, TIDE, made_up, python, small
+from conftest import ROOT, SENTENCES, TIDE, made_up, python, small
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 
 import defextract
 from defextract import Corpus, InputError, ModelError, RuleFeatures, evolution
@@ -52,7 +54,7 @@ def test_tagged_pairs_go_in_directly(classifier, corpus):
     [
         ([1, 1], {}, "one class"),
         ([1], {}, "2 sentences but 1 labels"),
-        (["yes", "no"], {}, "labels must be"),
+        (["yes", None], {}, "none missing"),
         ([1, 0], {"max_rules": 0}, "max_rules must be"),
         ([1, 0], {"engine": "fast"}, "engine must be one of bits, regex"),
         ([1, 0], {"features": ["TERM be"]}, "TERM never matches"),
@@ -74,6 +76,52 @@ def test_it_works_inside_scikit_learn(classifier, corpus, unseen):
     pipeline = make_pipeline(RuleFeatures(small()), BernoulliNB()).fit(texts, corpus.labels)
     assert pipeline.score(new, unseen.labels) > 0.9
     assert list(pipeline[0].get_feature_names_out()) == [str(weighted.rule) for weighted in classifier.model_.rules]
+
+
+@pytest.mark.parametrize(("no", "yes"), [("no", "yes"), ("other", "definition"), (-1, 1), (False, True)])
+def test_any_two_labels(classifier, corpus, unseen, no, yes):
+    fitted = small().fit(X=corpus.sentences, y=[yes if label else no for label in corpus.labels])
+    assert fitted.model_ == classifier.model_ and fitted.classes_.tolist() == sorted([no, yes])
+    said = fitted.predict(X=unseen.sentences)
+    assert said.tolist() == [yes if label else no for label in classifier.predict(unseen.sentences)]
+    assert ((fitted.decision_function(unseen.sentences) > 0) == (said == fitted.classes_[1])).all()
+    assert (fitted.classes_[fitted.predict_proba(unseen.sentences).argmax(axis=1)] == said).mean() > 0.9
+
+
+def test_sample_weights_decide_between_labels_that_disagree(corpus):
+    labels, count = np.array(corpus.labels), len(corpus)
+    for weights, expected in (([1, 0], labels), ([0.05, 1], 1 - labels)):
+        fitted = small().fit(corpus.sentences * 2, [*labels, *(1 - labels)], sample_weight=np.repeat(weights, count))
+        assert (fitted.predict(corpus.sentences) == expected).mean() > 0.95
+    with pytest.raises(InputError, match="one number for each"):
+        small().fit(corpus.sentences, labels, sample_weight=[1, 2])
+
+
+def test_a_generator_and_the_estimator_tags(classifier, corpus):
+    rows = RuleFeatures(small()).fit_transform(iter(corpus.sentences), corpus.labels)
+    assert rows.tolist() == classifier.model_.matches(corpus.sentences).tolist()
+    assert not get_tags(classifier).classifier_tags.multi_class
+    assert [get_tags(RuleFeatures(rules)).target_tags.required for rules in (None, "english")] == [True, False]
+
+
+def test_borrowed_rules_know_forms_that_the_corpus_lacks(tmp_path):
+    corpus = defextract.read_corpus(SENTENCES).tagged()
+    corpus = corpus.take(at for at, s in enumerate(corpus.sentences) if not re.search("call|known|term", s.text))
+    lent, alone = (small(max_rules=80, borrow=borrow).fit(corpus.sentences, corpus.labels) for borrow in (True, False))
+    origins = [{weighted.origin for weighted in fitted.model_.rules} for fitted in (lent, alone)]
+    assert "borrowed" in origins[0] - origins[1] and len(lent.model_.rules) <= 80
+    pair = ["Sand that wind has heaped up is called loess.", "Sand that wind has heaped up is seen everywhere."]
+    gaps = [-np.diff(fitted.decision_function(pair))[0] for fitted in (lent, alone)]
+    assert gaps[0] > gaps[1] + 0.5
+    assert lent.explain(pair[0]).score == pytest.approx(lent.predict_proba(pair)[0, 1])
+    lent.save(tmp_path / "m.json")
+    assert defextract.load(tmp_path / "m.json") == lent.model_
+
+
+def test_a_report_on_another_task_has_no_categories(corpus):
+    other = Corpus(corpus.sentences, [int("reef" in sentence.text) for sentence in corpus.sentences])
+    report = defextract.evaluate(small().fit(other.sentences, other.labels), other)
+    assert report.overall.f == 1 and not report.categories and "heuristic" not in str(report)
 
 
 def test_operators_can_be_swapped(corpus):
@@ -157,6 +205,8 @@ def test_the_worker_count_changes_nothing(corpus):
     one, two = (defextract.cross_validate(corpus, small(max_rules=2), folds=3, n_jobs=jobs) for jobs in (1, 2))
     assert one == two and one.scores.tolist() == two.scores.tolist()
     assert "heuristic" in str(one)
+    with joblib.parallel_config(backend="multiprocessing"):
+        assert defextract.cross_validate(corpus, small(max_rules=2), folds=3, n_jobs=2) == one
 
 
 def test_a_dask_cluster_gives_the_same_result(corpus):

@@ -9,6 +9,7 @@ import defextract
 from defextract.cli import options as o
 from defextract.corpora import Corpus, of_category
 from defextract.errors import InputError, check_choice
+from defextract.model.definitions import DefinitionModel
 from defextract.model.model import Model
 
 MaxRules = Annotated[int, Option(min=1, help="The most rules that a model may have.")]
@@ -27,6 +28,7 @@ def train(
     max_rules: MaxRules = 400,
     rule: Annotated[list[str] | None, Option(help="A hand-written rule to weigh too. May be repeated.")] = None,
     category: Annotated[str | None, Option(help="Learn only this category, such as is-a.")] = None,
+    borrow: Annotated[bool, Option(help="For English sentences, start from the bundled rules that help.")] = True,
     resume: Annotated[str | None, Option(metavar="MODEL", help="Go on from this model.")] = None,
     tagger: o.Tagger = None,
     engine: o.Engine = "bits",
@@ -35,7 +37,7 @@ def train(
     text_column: o.TextColumn = None,
     label_column: o.LabelColumn = None,
 ) -> None:
-    """Learn a model from labelled sentences, or from documents with marked terms. Ctrl-C saves the best so far."""
+    """Learn a model from labelled sentences or passages, or from marked terms. Ctrl-C saves the best so far."""
     from defextract.training.rounds import Interrupted
 
     check_choice("--preset", preset, ("default", "thesis"))
@@ -61,10 +63,14 @@ def train(
                 "all" if any(token.tag == "NN" for s in corpus.sentences[:200] for token in s.tokens) else "corpus"
             )
             model = defextract.thesis.combined(corpus, objects, runs=min(max_rules, 10), n_jobs=jobs, **options)
+        elif corpus.passages:
+            model = defextract.train_definitions(corpus, max_rules=max_rules, start=start, **options)
         elif corpus.documents:
             model = defextract.train_terms(corpus, max_rules=max_rules, start=start, **options)
         else:
-            classifier = defextract.DefinitionClassifier(max_rules=max_rules, warm_start=start or False, **options)
+            classifier = defextract.DefinitionClassifier(
+                max_rules=max_rules, borrow=borrow, warm_start=start or False, **options
+            )
             model = classifier.fit(corpus.sentences, corpus.labels).model_
     except Interrupted as interrupted:
         interrupted.model.save(output)
@@ -100,6 +106,14 @@ def rules(
         _list_rules(loaded.gate, top)
         o.show("\nSecond stage:")
     _list_rules(loaded, top)
+    if isinstance(loaded, DefinitionModel):
+        for heading, stage in (("Which words define it", loaded.spans), ("How much it matters", loaded.importance)):
+            if stage is not None:
+                o.show(f"\n{heading}:")
+                _list_rules(stage, top)
+        o.show("\nClasses of words:")
+        for name, lemmas in loaded.classes.items():
+            o.show(f"[{name}] {', '.join(sorted(lemmas))}")
 
 
 def _list_rules(model: Model, top: int | None) -> None:

@@ -11,13 +11,15 @@ from defextract.corpora.corpus import Corpus
 from defextract.corpora.deft import SENTENCE_LINE, read_deft
 from defextract.corpora.lt4el import read_lt4el, write_lt4el
 from defextract.corpora.marked import marked_corpus
+from defextract.corpora.passages import Passage, labels_file, read_labelled
 from defextract.corpora.tables import Columns, read_json_lines, read_table
 from defextract.corpora.wikipedia import read_lndoc, read_wcl
 from defextract.errors import InputError
 from defextract.files import PathLike, files_below, read_bytes, read_text
-from defextract.readers import read_document, type_of
+from defextract.readers import TYPES, read_document, type_of
 from defextract.readers.cnxml import read_book
 from defextract.readers.xml import parse_xml
+from defextract.text.tagging import as_tagger
 
 __all__ = ["Corpus", "categories_of", "of_category", "read_conllu", "read_corpus", "write_lt4el"]
 
@@ -35,7 +37,7 @@ def read_corpus(
 ) -> Corpus:
     """Read labelled files or folders as one corpus. docs/training.md lists the formats.
 
-    `tagger` is used only for documents with marked terms, which must be split into sentences.
+    `tagger` is used only for whole documents, which must be split into sentences.
     """
     paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     columns = Columns(text_column, label_column)
@@ -54,11 +56,25 @@ def _parts(path: Path, encoding: str | None, columns: Columns, tagger: Any) -> I
         yield marked_corpus(read_book(book), tagger)
     for file in files_below(path):
         about = file.stem.lower() in ("readme", "license", "licence")
-        if type_of(file) in _TYPES and not about and not any(book in file.parents for book in books):
+        if (
+            (type_of(file) in _TYPES or _is_passage(file))
+            and not about
+            and not any(book in file.parents for book in books)
+        ):
             yield _read(file, encoding, columns, tagger)
 
 
+def _is_passage(path: Path) -> bool:
+    return type_of(path) in TYPES and labels_file(path).is_file()
+
+
 def _read(path: Path, encoding: str | None, columns: Columns, tagger: Any) -> Corpus:
+    if _is_passage(path):
+        passage = Passage.of(*read_labelled(path, encoding), as_tagger(tagger))
+        defining = {passage.number_at(label.term_span[0]) for label in passage.labels if label.is_clear}
+        return Corpus(
+            list(passage.sentences), [int(at in defining) for at in range(len(passage.sentences))], passages=[passage]
+        )
     kind = type_of(path)
     if kind not in _TYPES and path.exists():
         raise InputError(f"{path}: unknown corpus type {kind!r}; the extension must be one of {', '.join(_TYPES)}")

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from defextract.corpora.corpus import CATEGORIES, Corpus
 from defextract.errors import InputError
 from defextract.rules.engines import match
@@ -35,3 +37,12 @@ def of_category(corpus: Corpus, category: str, tagger: Any = None) -> Corpus:
         present = ", ".join(name for name in dict.fromkeys([*CATEGORIES, *categories]) if name and name in categories)
         raise InputError(f"the corpus has no definition of the category {category!r}; it has {present or 'none'}")
     return corpus.take(at for at, name in enumerate(categories) if name in (category, None))
+
+
+def looks_like_definitions(corpus: Corpus) -> bool:
+    """Whether the usual forms of a definition are clearly commoner among its positive sentences than the others."""
+    labels = np.array(corpus.labels, bool)
+    if labels.all() or not labels.any():
+        return bool(labels.any())
+    formed = np.logical_or.reduce([match(rule, corpus.sentences) for rule in HEURISTIC.values()])
+    return bool(formed[labels].mean() > formed[~labels].mean() + 0.15)

@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from defextract.corpora.passages import Passage
 from defextract.errors import InputError
 from defextract.text.sentence import Sentence
 from defextract.text.tagging import tag
@@ -23,6 +24,7 @@ _LABELS = {
     1: regex.compile(r"(?i)true|t|yes|y|\+?1(?:[.,]0+)?(?:e\+?0+)?"),
     0: regex.compile(r"(?i)false|f|no|n|\+?0(?:[.,]0+)?(?:e\+?0+)?"),
 }
+_WHOLE = ("documents", "passages")  # These lists have no item for each sentence.
 
 
 @dataclass
@@ -32,7 +34,8 @@ class Corpus:
     The other lists are empty unless the format has them:
     `categories` holds each definition's category; `groups` is equal for the sentences of one definition;
     `terms` and `definitions` hold character ranges of each sentence. A corpus of documents whose key terms
-    are marked has `documents`, and labels each sentence by whether it holds one.
+    are marked has `documents`, and labels each sentence by whether it holds one. One of documents whose
+    definitions are all labelled has `passages`, and labels each sentence by whether it holds a clearly defined term.
     """
 
     sentences: list[Any] = field(default_factory=list)
@@ -42,6 +45,7 @@ class Corpus:
     terms: list[list[tuple[int, int]]] = field(default_factory=list)
     definitions: list[list[tuple[int, int]]] = field(default_factory=list)
     documents: list[list[Sentence]] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -57,7 +61,7 @@ class Corpus:
     def take(self, rows: Iterable[int]) -> "Corpus":
         """The sentences with these numbers."""
         rows = list(rows)
-        lists = {item.name: list(getattr(self, item.name)) for item in fields(self) if item.name != "documents"}
+        lists = {item.name: list(getattr(self, item.name)) for item in fields(self) if item.name not in _WHOLE}
         return Corpus(**{name: [values[row] for row in rows] if values else [] for name, values in lists.items()})
 
     def tagged(self, tagger: Any = None) -> "Corpus":

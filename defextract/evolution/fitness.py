@@ -1,15 +1,16 @@
 """The GA's problem, and the functions that judge a set of weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from defextract.evolution.residuals import membership
+from defextract.evolution.likelihood import Likelihood, membership
 from defextract.rules.table import Rows
-from defextract.scoring import Floats, f_measure, sigmoid
-from defextract.text.facts import Flags
+from defextract.scoring import Floats, f_measure
+from defextract.text.outline import Flags
 
 
 class Judgement(NamedTuple):
@@ -72,54 +73,67 @@ MEASURES: dict[str, Measure] = {m.__name__: m for m in (count_zero, count_shifte
 class WeightProblem:
     """The rows that each feature fires on. Examples with the same features collapse into one, with counts.
 
-    With no `measure`, fitness is the log-likelihood, less half a weight's penalty for each squared unit between
-    it and its `prior`. The genes then end with an intercept.
+    Fitness is the `measure`, less a share `rule_cost` of it for each weight that is not zero. `offsets` are values that
+    the examples start from. `fitted` are weights to start from, of which those that are `fixed` must stay.
     """
 
     def __init__(
         self,
         features: Sequence[Rows],
-        labels: Flags,
+        labels: Flags | Floats,
         counts: Floats | None = None,
         *,
-        measure: Measure | None = None,
+        measure: Measure = count_shifted,
         kappa: float = 1.0,
-        penalties: ArrayLike = 0.0,
-        prior: ArrayLike = 0.0,
+        rule_cost: float = 0.0,
+        offsets: Floats | float = 0.0,
+        fitted: Sequence[float] | None = None,
+        fixed: Collection[int] = (),
     ) -> None:
-        self.measure, self.kappa = measure, kappa
-        features = [*features, np.arange(len(labels))] if measure is None else features
-        signatures = np.zeros(len(labels), np.uint64)
+        self.measure, self.kappa, self.rule_cost, self._fitted, self._fixed = measure, kappa, rule_cost, fitted, fixed
+        offsets = np.full(len(labels), offsets, float)
+        signatures = offsets.view(np.uint64).copy()
         for rows, code in zip(features, np.random.PCG64(0).random_raw(len(features)), strict=True):
             signatures[rows] += code
-        _, group = np.unique(signatures, return_inverse=True)
+        _, firsts, group = np.unique(signatures, return_index=True, return_inverse=True)
         counts = np.ones(len(labels)) if counts is None else counts
-        self.positives, self.negatives = (np.bincount(group, counts * side) for side in (labels, ~labels))
-        self.totals = self.positives + self.negatives
+        self.positives, self.negatives = (np.bincount(group, counts * share) for share in (labels, 1.0 - labels))
+        self.totals, self._offsets = self.positives + self.negatives, offsets[firsts]
         self.columns = [np.flatnonzero(np.bincount(group[rows])) for rows in features]
-        # Unlike a BLAS product, a sparse one adds in the same order for any number of threads.
         self._matrix = membership(self.columns, len(self.totals)).T.tocsr()
-        self.prior, self.penalties = np.full(len(features), prior), np.full(len(features), penalties)
+
+    @cached_property
+    def fitted(self) -> list[float]:
+        """By default, the weights that logistic regression gives."""
+        if self._fitted is not None:
+            return list(self._fitted)
+        zeros, everywhere = np.zeros(len(self.columns) + 1), np.arange(len(self.totals))
+        likelihood = Likelihood(self.positives / np.maximum(self.totals, 1e-9), self.totals.astype(float))
+        return likelihood.fit([*self.columns, everywhere], self._offsets, zeros, zeros, zeros + 1)[:-1].tolist()
+
+    @cached_property
+    def weakest(self) -> list[int]:
+        """The features that may be dropped, those that move the values least first."""
+        effects = [weight**2 * self.totals[rows].sum() for weight, rows in zip(self.fitted, self.columns, strict=True)]
+        return [at for at in np.argsort(effects, kind="stable").tolist() if at not in self._fixed]
 
     def values(self, weights: Any) -> Floats:
-        return self._matrix @ np.array(weights, float)
+        return self._matrix @ np.array(weights, float) + self._offsets
+
+    def judge(self, weights: Any) -> Judgement:
+        """A user's measure may give the fitness alone. Its threshold is then the one with the best F."""
+        arguments = self.values(weights), self.positives, self.negatives, self.kappa
+        found: Any = self.measure(*arguments)
+        if isinstance(found, tuple) and len(found) == 2:
+            return Judgement(*found)
+        return Judgement(float(np.ravel(found)[0]), count_shifted(*arguments).threshold)
 
     def fitness(self, weights: Any) -> float:
-        values = self.values(weights)
-        if self.measure is not None:
-            return self.measure(values, self.positives, self.negatives, self.kappa).fitness
-        softplus = np.maximum(values, 0) + np.log1p(np.exp(-np.abs(values)))
-        loss = (self.totals * softplus - self.positives * values).sum()
-        return -float(loss + (self.penalties * (np.array(weights) - self.prior) ** 2).sum() / 2) / self.totals.sum()
+        return self.judge(weights).fitness * (1 - self.rule_cost) ** np.count_nonzero(weights)
 
     def threshold(self, weights: Any) -> float:
         """The measure's threshold, moved midway to the next lower value so that rounding can't cross it."""
-        values, positives = self.values(weights), self.positives
-        if self.measure is None:
-            # Rules fit their own examples too well, which sets a threshold too high for new text.
-            # The model's own chances are more modest, so they stand in for most of each label.
-            positives = 0.1 * positives + 0.9 * self.totals * sigmoid(values)
-        threshold = (self.measure or count_shifted)(values, positives, self.totals - positives, self.kappa).threshold
+        values, threshold = self.values(weights), self.judge(weights).threshold
         if self.measure in (count_zero, distance_zero):
             return threshold
         lower = values[values < threshold - 1e-9]

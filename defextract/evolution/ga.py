@@ -1,6 +1,8 @@
 """The toolbox for the real-valued genetic algorithm: an individual is one weight a feature."""
 
 from collections.abc import Iterable
+from copy import copy
+from typing import Any
 
 from deap import base
 
@@ -9,7 +11,6 @@ from defextract.evolution import selection
 from defextract.evolution.dice import dice
 from defextract.evolution.fitness import WeightProblem
 from defextract.evolution.loop import Fitness
-from defextract.scoring import sigmoid
 
 
 class Weights(list[float]):
@@ -21,30 +22,32 @@ class Weights(list[float]):
 
 
 def ga_toolbox(preset: str = "default") -> base.Toolbox:
-    """A new toolbox with `individual`, `evaluate`, `select`, `mate` and `mutate`. Register over any of them.
+    """The operators for a training call: `individual`, `evaluate`, `select`, `mate` and `mutate`. Register over any.
 
-    "default" blends parents and mutates genes uphill, which hundreds of weights need. "thesis" cuts at one
-    point and redraws genes. An operator with a parameter named `problem` is given the `WeightProblem`.
+    "default" starts from the weights that logistic regression gives, and drops and restores whole rules. "thesis"
+    starts at random, cuts at one point and redraws genes. An operator with a parameter named `problem` is given the
+    fitness problem. `weight_toolbox` binds them to a corpus, for use with DEAP's algorithms.
     """
     check_choice("preset", preset, ("default", "thesis"))
     toolbox = base.Toolbox()
     toolbox.register("clone", clone)
-    toolbox.register("evaluate", evaluate)
-    toolbox.register("individual", random_weights)
+    toolbox.register("evaluate", evaluate, problem=None)
     if preset == "thesis":
+        toolbox.register("individual", random_weights, problem=None)
         toolbox.register("mate", one_point)
         toolbox.register("mutate", redraw)
         toolbox.register("select", selection.sus)
     else:
-        toolbox.register("mate", blend)
-        toolbox.register("mutate", climb)
+        toolbox.register("individual", fitted_weights, problem=None)
+        toolbox.register("mate", per_gene)
+        toolbox.register("mutate", toggle, problem=None)
         toolbox.register("select", selection.tournament, probability=1.0, size=3)
     return toolbox
 
 
-def clone(individual: Weights) -> Weights:
-    twin = Weights(individual)
-    twin.fitness.wvalues = individual.fitness.wvalues
+def clone(individual: Any) -> Any:
+    twin = copy(individual)
+    twin.fitness = copy(individual.fitness)
     return twin
 
 
@@ -96,17 +99,16 @@ def redraw(individual: Weights, rate: float = 0.01) -> tuple[Weights]:
     return (individual,)
 
 
-def climb(individual: Weights, problem: WeightProblem, rate: float = 0.5) -> tuple[Weights]:
-    """Move some genes, one after another, by a random multiple of the step that the likelihood's slope suggests."""
-    values = problem.values(individual)
-    for at in dice.sample(range(len(individual)), max(round(rate * len(individual)), 1)):
-        rows, penalty = problem.columns[at], problem.penalties[at]
-        own = values.take(rows)
-        chances = sigmoid(own)
-        expected = problem.totals.take(rows) * chances
-        slope = (problem.positives.take(rows) - expected).sum() - penalty * (individual[at] - problem.prior[at])
-        step = dice.uniform(0.5, 1.6) * slope / ((expected * (1 - chances)).sum() + penalty + 1e-9)
-        step = min(max(float(step), -1.0), 1.0)
-        individual[at] += step
-        values[rows] = own + step
+def fitted_weights(problem: WeightProblem) -> Weights:
+    """The convex fit, less a random share of its weakest rules."""
+    count = int(len(problem.weakest) * dice.random() ** 2)
+    dropped = {at for at in problem.weakest[:count] if dice.random() < 0.8}
+    return Weights(0.0 if at in dropped else weight for at, weight in enumerate(problem.fitted))
+
+
+def toggle(individual: Weights, problem: WeightProblem) -> tuple[Weights]:
+    """Drop a few rules, or give them their fitted weights back. Weak rules are picked most often."""
+    for _ in range(dice.randint(1, 1 + len(problem.weakest) // 100) if problem.weakest else 0):
+        at = problem.weakest[int(len(problem.weakest) * dice.random() ** 1.5)]
+        individual[at] = 0.0 if individual[at] else problem.fitted[at]
     return (individual,)

@@ -4,137 +4,206 @@ Among thousands of objects, a blind edit almost never makes a rule that matches 
 """
 
 from collections.abc import Callable
+from itertools import takewhile
+from typing import Any
 
 from defextract.evolution.dice import dice
 from defextract.evolution.grammar import Grammar, RuleTree
-from defextract.evolution.residuals import ResidualProblem
+from defextract.evolution.guide import Guide
 from defextract.rules.simplifying import simplify, smaller_rules
-from defextract.rules.tree import (
-    ANY,
-    END,
-    GAP,
-    NP,
-    START,
-    TERM,
-    TOKEN_KINDS,
-    Rule,
-    combine,
-    option,
-    star,
-    term,
-)
+from defextract.rules.tree import ANY, END, GAP, NP, START, TERM, TOKEN_KINDS, Rule, combine, option, star, term
 
 Steps = list[Rule]
+Edit = Callable[[Rule, Guide], Rule]
+
+_WORD_SETS = 0.08  # The share of a first population of sentence rules that are sets of words.
+_FRAMES = 0.5  # The share of a first population of rules about terms that are counted frames.
+_TRIES = 3
+_OWN_PRIMITIVES = 0.15  # The share of mutations that apply a user's primitive, if the grammar has any.
 
 
-def fragment_tree(pset: Grammar, problem: ResidualProblem) -> RuleTree:
+def fragment_tree(pset: Grammar, problem: Any) -> RuleTree:
     """A few neighbouring tokens of a wrongly scored example, or a set of words that lean the same way."""
-    sign = dice.choice((1, -1))
-    if dice.random() < 0.08:
-        return pset.tree(simplify(combine("choice", problem.leaning_words(sign, dice.randint(2, 16)))))
-    return pset.tree(simplify(_fragment(problem, problem.wrong_example(sign))))
-
-
-def guided_mutation(individual: RuleTree, pset: Grammar, problem: ResidualProblem) -> tuple[RuleTree]:
-    rule = simplify(individual.rule)
-    chance = dice.random()
-    if chance < 0.12:
-        rule = dice.choice([*smaller_rules(rule)] or [rule])
-    elif chance < 0.37 and rule.kind != "and" and problem.table.facts is None:
-        # Phrases that are each too rare to earn a weight can share one.
-        sign = problem.served_example(rule)[1]
-        rule = combine("choice", [rule, problem.leaning_rule(sign) or _fragment(problem, problem.wrong_example(sign))])
-    elif chance < (0.45 if problem.table.facts is None else 0.32):
-        row = problem.served_example(rule)[0]
-        facts = problem.facts(row)
-        extra = term([dice.choice(facts)]) if facts and dice.random() < 0.8 else _fragment(problem, row)
-        rule = combine("and", [rule, extra])
+    guide, sign = problem.guide, dice.choice((1, -1))
+    if guide.matches.table.facts is None and dice.random() < _WORD_SETS:
+        rule = combine("choice", guide.leaning_words(sign, dice.randint(2, 16)))
+    elif guide.frames and dice.random() < _FRAMES and (frame := guide.telling_frame()):
+        rule = frame
     else:
-        conjuncts = list(rule.conjuncts)
-        at = dice.randrange(len(conjuncts))
-        edit = dice.choices(_EDITS, _EDIT_ODDS)[0]
-        conjuncts[at] = combine("sequence", edit(list(conjuncts[at].steps), rule, problem))
-        rule = combine("and", conjuncts)
-    return (pset.tree(simplify(rule)),)
+        rule = _fragment(guide, guide.wrong_example(sign))
+    return pset.tree(simplify(rule), problem.weights)
 
 
-def _describe(problem: ResidualProblem, ids: list[int], at: int) -> Rule:
+def guided_mutation(individual: RuleTree, pset: Grammar, problem: Any) -> tuple[RuleTree]:
+    rule, guide = simplify(individual.rule), problem.guide
+    if pset.added and dice.random() < _OWN_PRIMITIVES:
+        rule = pset.with_added(rule)
+    else:
+        odds = _SENTENCE_ODDS if guide.matches.table.facts is None else _TERM_ODDS
+        rule = dice.choices(list(odds), list(odds.values()))[0](rule, guide)
+    individual.become(pset.tree(simplify(rule)))
+    return (individual,)
+
+
+def splice(first: RuleTree, second: RuleTree, pset: Grammar) -> tuple[RuleTree, RuleTree]:
+    """Rules that share a step swap what follows it, or pool it. Others give their union and their conjunction."""
+    one, other = simplify(first.rule), simplify(second.rule)
+    (head, *rest), (other_head, *other_rest) = one.conjuncts, other.conjuncts
+    mine, theirs = head.steps, other_head.steps
+    shared = [(a, b) for a, x in enumerate(mine) for b, y in enumerate(theirs) if x == y or x.kind == y.kind == "term"]
+    if shared and head != other_head:
+        a, b = dice.choice(shared)
+        heads = (*mine[: a + 1], *theirs[b + 1 :]), (*theirs[: b + 1], *mine[a + 1 :])
+        if len(mine) == len(theirs) and a == b and dice.random() < 0.5:
+            heads = (
+                heads[0],
+                tuple(x if x.kind == "term" else combine("choice", [x, y]) for x, y in zip(mine, theirs, strict=True)),
+            )
+        children = [
+            combine("and", [combine("sequence", steps), *tail])
+            for steps, tail in zip(heads, (rest, other_rest), strict=True)
+        ]
+    else:
+        children = [combine("and", [combine("choice", [head, other_head]), *rest]), combine("and", [one, other])]
+    for tree, child in zip((first, second), children, strict=True):
+        tree.become(pset.tree(simplify(child)))
+    return first, second
+
+
+def _describe(guide: Guide, ids: list[int], at: int) -> Rule:
     """One of the objects that a token satisfies; beyond either end, that end."""
     if not 0 <= at < len(ids):
         return START if at < 0 else END
-    items, odds = problem.descriptions(ids[at])
+    items, odds = guide.matches.descriptions(ids[at])
     return dice.choices(items, odds)[0] if items else ANY
 
 
-def _fragment(problem: ResidualProblem, row: int) -> Rule:
-    ids, facts = problem.token_ids(row), problem.facts(row)
-    if facts and dice.random() < 0.85:
-        centre = ids.index(0)
-        first, last = (
-            centre - dice.choice((0, 0, 0, 1, 1, 2, 3)),
-            centre + dice.choice((0, 0, 0, 1, 1, 2, 3)),
-        )
-    elif dice.random() < 0.5:
-        return _skeleton(problem, ids)
-    else:
-        first = dice.randint(-1, max(len(ids) - 1, 0))
-        last = first + dice.choice((0, 1, 1, 1, 2, 2, 3))
-    steps = [_describe(problem, ids, at) for at in range(max(first, -1), min(last, len(ids)) + 1)]
-    chosen = term(dice.sample(facts, min(len(facts), dice.choice((0, 1, 1, 2)) + (len(steps) == 1))))
-    return combine("sequence", [chosen if step == TERM else step for step in steps])
+def _fragment(guide: Guide, row: int) -> Rule:
+    ids = guide.matches.token_ids(row)
+    if anchors := guide.matches.anchors(ids):
+        centre, reaches = dice.choice(anchors), (0, 0, 0, 1, 1, 2, 2, 3)
+        first, last = max(centre - dice.choice(reaches), 0), min(centre + dice.choice(reaches), len(ids) - 1)
+        pattern = combine("sequence", [_describe(guide, ids, at) for at in range(first, last + 1)])
+        facts = guide.facts(row)
+        count = min(dice.choice((0, 0, 1, 1, 2)) + (first == last), len(facts))
+        return combine("and", [pattern, term(dice.sample(facts, count))]) if count else pattern
+    if dice.random() < 0.5:
+        return _skeleton(guide, ids)
+    first = dice.randint(-1, max(len(ids) - 1, 0))
+    last = min(first + dice.choice((0, 1, 1, 1, 2, 2, 3)), len(ids))
+    return combine("sequence", [_describe(guide, ids, at) for at in range(first, last + 1)])
 
 
-def _skeleton(problem: ResidualProblem, ids: list[int]) -> Rule:
+def _skeleton(guide: Guide, ids: list[int]) -> Rule:
     """A fragment in which each noun phrase is one step, so that it spans the frame of a definition."""
     at = -1 if dice.random() < 0.25 else dice.randrange(len(ids) + 1)
     steps: Steps = []
     for _ in range(dice.randint(2, 5)):
-        end = problem.phrase_end(ids, at) if at >= 0 else at
-        steps.append(NP if end > at else _describe(problem, ids, at))
+        end = guide.matches.phrase_end(ids, at) if at >= 0 else at
+        steps.append(NP if end > at else _describe(guide, ids, at))
         if (at := max(end, at + 1)) > len(ids):
             break
     return combine("sequence", steps)
 
 
-def _place(step: Rule, problem: ResidualProblem, ids: list[int]) -> int | None:
-    """A place in an example where a step of a rule holds."""
+def _holds(step: Rule, guide: Guide, ids: list[int], at: int) -> bool:
     if step in (START, END):
-        return -1 if step == START else len(ids)
-    wanted = {TERM if leaf.kind == "term" else leaf for leaf in step.leaves()}
-    places = [at for at, token in enumerate(ids) if not wanted.isdisjoint(problem.descriptions(token)[0])]
+        return at == (-1 if step == START else len(ids))
+    if step.kind == "choice":
+        return any(_holds(part, guide, ids, at) for part in step.parts)
+    wanted = TERM if step.kind == "term" else step
+    return 0 <= at < len(ids) and (step == ANY or wanted in guide.matches.descriptions(ids[at])[0])
+
+
+def _is_one_token(step: Rule) -> bool:
+    return step.kind in (*TOKEN_KINDS, "start", "end") or (
+        step.kind == "choice" and all(map(_is_one_token, step.parts))
+    )
+
+
+def _place(steps: Steps, index: int, guide: Guide, ids: list[int]) -> int | None:
+    """Where a step stands in an example, going by it and the steps of one token on both its sides."""
+    if not _is_one_token(steps[index]):
+        last = [leaf for leaf in steps[index].leaves() if _is_one_token(leaf)][-1:]
+        return _place(last, 0, guide, ids) if last else None
+    before, after = (list(takewhile(_is_one_token, side)) for side in (steps[:index][::-1], steps[index:]))
+    run = [(offset, step) for offset, step in enumerate(before[::-1] + after, -len(before)) if step != ANY]
+    places = list(range(-1, len(ids) + 1))
+    for offset, step in run:
+        places = [at for at in places if _holds(step, guide, ids, at + offset)]
     return dice.choice(places) if places else None
 
 
-def _extend(steps: Steps, rule: Rule, problem: ResidualProblem) -> Steps:
+def _shrink(rule: Rule, guide: Guide) -> Rule:
+    return dice.choice([*smaller_rules(rule)] or [rule])
+
+
+def _unite(rule: Rule, guide: Guide) -> Rule:
+    """Phrases that are each too rare to earn a weight can share one."""
+    if rule.kind == "and":
+        return _shrink(rule, guide)
+    sign = guide.sign(rule)
+    phrases = [simplify(_fragment(guide, guide.wrong_example(sign))) for _ in range(2)] + guide.leaning_words(sign, 1)
+    return combine("choice", [rule, max(phrases, key=lambda phrase: guide.lean(phrase, sign))])
+
+
+def _conjoin(rule: Rule, guide: Guide) -> Rule:
+    ids = guide.matches.token_ids(row := guide.served_example(rule))
+    loose = _describe(guide, ids, dice.randrange(len(ids))) if ids and dice.random() < 0.3 else _fragment(guide, row)
+    return combine("and", [rule, *loose.conjuncts[:1]])
+
+
+def _add_fact(rule: Rule, guide: Guide) -> Rule:
+    facts = guide.telling_facts(rule)
+    return combine("and", [rule, term([dice.choice(facts)])]) if facts else rule
+
+
+def _swap_fact(rule: Rule, guide: Guide) -> Rule:
+    return _add_fact(simplify(_shrink(rule, guide)), guide)
+
+
+def _in_a_conjunct(edit: Callable[[Steps, Rule, Guide], Steps]) -> Edit:
+    def edited(rule: Rule, guide: Guide) -> Rule:
+        conjuncts = list(rule.conjuncts)
+        at = dice.randrange(len(conjuncts))
+        conjuncts[at] = combine("sequence", edit(list(conjuncts[at].steps), rule, guide))
+        return combine("and", conjuncts)
+
+    return edited
+
+
+@_in_a_conjunct
+def _extend(steps: Steps, rule: Rule, guide: Guide) -> Steps:
     """Add what stands next to the match, or further along, in an example that the rule helps."""
-    ids = problem.token_ids(problem.served_example(rule)[0])
-    way = dice.choice((1, -1))
-    at = _place(steps[-1 if way == 1 else 0], problem, ids)
-    if at is None:
+    ids, way = guide.matches.token_ids(guide.served_example(rule)), dice.choice((1, -1))
+    if (at := _place(steps, len(steps) - 1 if way == 1 else 0, guide, ids)) is None:
         return steps
-    distance, between = dice.choice(
-        [(1, []), (1, []), (1, []), (2, [ANY]), (2, [option(ANY)]), (dice.randint(2, 10), [GAP])]
-    )
-    if way == 1 and dice.random() < 0.5 and (end := problem.phrase_end(ids, at + 1)) > at + 1:
+    reaches = [(1, []), (2, [ANY]), (2, [option(ANY)]), (dice.randint(2, 10), [GAP])]
+    distance, between = dice.choices(reaches, (5, 1, 1, 1))[0]
+    if way == 1 and at >= -1 and dice.random() < 0.4 and (end := guide.matches.phrase_end(ids, at + 1)) > at + 1:
         distance, between = end - at, [NP]
-    added = [*between, _describe(problem, ids, at + way * distance)]
+    added = [*between, _describe(guide, ids, at + way * distance)]
     return steps + added if way == 1 else added[::-1] + steps
 
 
-def _widen(steps: Steps, rule: Rule, problem: ResidualProblem) -> Steps:
+@_in_a_conjunct
+def _widen(steps: Steps, rule: Rule, guide: Guide) -> Steps:
     """Let one step also accept what stands in its place in an example that is still wrong."""
     index = dice.randrange(len(steps))
-    step, sign = steps[index], problem.served_example(rule)[1]
-    if any(leaf.kind == "term" for leaf in step.leaves()):
+    step, sign = steps[index], guide.sign(rule)
+    if any(leaf.kind in ("term", "open", "close") for leaf in step.leaves()):
         return steps
-    neighbours = [at for at in (index - 1, index + 1) if 0 <= at < len(steps) and steps[at] != GAP]
-    extra = []
-    for _ in range(4 if neighbours else 0):
-        ids, beside = problem.token_ids(problem.wrong_example(sign)), dice.choice(neighbours)
-        if (at := _place(steps[beside], problem, ids)) is not None:
-            extra = [_describe(problem, ids, at + index - beside)]
+    # With any token for this step, the rule matches the examples in which another word could stand there.
+    frame, extra = [*steps[:index], ANY, *steps[index + 1 :]], []
+    others = [part for part in rule.conjuncts if part.steps != tuple(steps)]
+    wider = combine("and", [combine("sequence", frame), *others])
+    for _ in range(_TRIES if len(steps) > 1 else 0):
+        ids = guide.matches.token_ids(guide.example_of(wider, sign))
+        if (at := _place(frame, index, guide, ids)) is not None and not _holds(step, guide, ids, at):
+            extra = [_describe(guide, ids, at)]
             break
-    extra = extra or problem.leaning_words(sign, dice.randint(1, 3))
+    if not extra and guide.matches.table.facts is None:
+        extra = guide.leaning_words(sign, dice.randint(1, 3))
     if step.kind in ("star", "option"):
         steps[index] = step._replace(parts=(combine("choice", [*step.parts, *extra]),))
     else:
@@ -142,31 +211,41 @@ def _widen(steps: Steps, rule: Rule, problem: ResidualProblem) -> Steps:
     return steps
 
 
-def _redescribe(steps: Steps, rule: Rule, problem: ResidualProblem) -> Steps:
-    """Name a token another way, such as by its tag for its word; give a term another of its facts."""
-    row, index = problem.served_example(rule)[0], dice.randrange(len(steps))
-    if steps[index].kind == "term" and (facts := problem.facts(row)):
-        kept = steps[index].value.split()
-        steps[index] = term([*dice.sample(kept, max(len(kept) - 1, 0)), dice.choice(facts)])
-    elif (at := _place(steps[index], problem, ids := problem.token_ids(row))) is not None:
-        steps[index] = _describe(problem, ids, at)
+@_in_a_conjunct
+def _redescribe(steps: Steps, rule: Rule, guide: Guide) -> Steps:
+    """Name a token another way, such as by its tag for its word."""
+    ids, index = guide.matches.token_ids(guide.served_example(rule)), dice.randrange(len(steps))
+    if steps[index].kind != "term" and (at := _place(steps, index, guide, ids)) is not None:
+        steps[index] = _describe(guide, ids, at)
     return steps
 
 
-def _loosen(steps: Steps, rule: Rule, problem: ResidualProblem) -> Steps:
+@_in_a_conjunct
+def _loosen(steps: Steps, rule: Rule, guide: Guide) -> Steps:
     """Make an inner step optional or repeated, or let something stand between two steps."""
     if len(steps) < 2:
-        return _widen(steps, rule, problem)
+        return steps
     index = dice.randrange(1, len(steps))
-    if index < len(steps) - 1 and steps[index].kind in TOKEN_KINDS - {"term"} and dice.random() < 0.4:
+    if index < len(steps) - 1 and steps[index].kind in TOKEN_KINDS - {"term", "open", "close"} and dice.random() < 0.4:
         steps[index] = dice.choice([option(steps[index]), star(steps[index]), NP])
         return steps
-    ids = problem.token_ids(problem.wrong_example(problem.served_example(rule)[1]))
-    at = _place(steps[index], problem, ids)
-    seen = ANY if at is None else _describe(problem, ids, at - 1)
+    ids = guide.matches.token_ids(guide.wrong_example(guide.sign(rule)))
+    at = _place(steps[index:], 0, guide, ids)
+    seen = ANY if at is None or at < 1 else _describe(guide, ids, at - 1)
     steps.insert(index, dice.choice([GAP, option(ANY), option(NP), option(seen), option(seen), star(seen)]))
     return steps
 
 
-_EDITS: list[Callable[[Steps, Rule, ResidualProblem], Steps]] = [_extend, _widen, _redescribe, _loosen]
-_EDIT_ODDS = [3, 5, 1.5, 2]
+# How often each edit is tried.
+_SENTENCE_ODDS: dict[Edit, int] = {
+    _shrink: 12,
+    _unite: 25,
+    _conjoin: 8,
+    _extend: 14,
+    _widen: 24,
+    _redescribe: 7,
+    _loosen: 10,
+}
+_TERM_ODDS: dict[Edit, int] = {
+    _shrink: 10, _add_fact: 20, _swap_fact: 10, _conjoin: 8, _extend: 24, _widen: 10, _redescribe: 10, _loosen: 8,
+}  # fmt: skip

@@ -2,21 +2,35 @@
 
 import inspect
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from deap import base
+from deap import base, tools
 
 from defextract.errors import InputError, check_count
 from defextract.evolution.dice import dice, seeded
 
 
 class Fitness(base.Fitness):
-    """One value, the higher the better. A module-level class pickles, unlike those of `deap.creator`."""
+    """By default one value, the higher the better. A module-level class pickles, unlike those of `deap.creator`."""
 
-    weights = (1.0,)
+    weights: tuple[float, ...] = (1.0,)
+
+    def __init__(self, values: Sequence[float] = (), weights: Sequence[float] = (1.0,)) -> None:
+        self.weights = tuple(weights)
+        if values:
+            self.values = values
+
+    def __copy__(self) -> "Fitness":
+        twin = type(self).__new__(type(self))
+        twin.__dict__ = dict(self.__dict__)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> "Fitness":
+        return self.__copy__()
 
 
 @dataclass(frozen=True)
@@ -59,10 +73,21 @@ class Run(NamedTuple):
     converged: bool
 
 
-def _bound(operator: Callable[..., Any], **context: Any) -> Callable[..., Any]:
-    """The operator, given those parts of the context that its signature asks for."""
-    wanted = inspect.signature(operator).parameters
+def _given(operator: Callable[..., Any], **context: Any) -> Callable[..., Any]:
+    """The operator, with those parts of the context that it asks for."""
+    # A decorator such as that of DEAP's History hides the signature, but keeps the registered keywords.
+    wanted = {*inspect.signature(operator).parameters, *getattr(operator, "keywords", ())}
     return partial(operator, **{name: value for name, value in context.items() if name in wanted})
+
+
+def bound(operators: base.Toolbox, **context: Any) -> base.Toolbox:
+    """A copy of a toolbox that needs nothing more: each operator has the `pset` or `problem` that it asks for."""
+    toolbox = copy(operators)
+    for name in ("individual", "evaluate", "mate", "mutate", "select", "expr"):
+        if hasattr(operators, name):
+            toolbox.register(name, _given(getattr(operators, name), **context))
+    toolbox.register("population", tools.initRepeat, list, toolbox.individual)
+    return toolbox
 
 
 def fitness_of(individual: Any) -> float:
@@ -75,22 +100,20 @@ def evolve(toolbox: base.Toolbox, search: Search, seed: int, start: Iterable[Any
     An operator receives any of `context` (such as `problem` and `pset`) for which it has a parameter,
     and `select` likewise receives `generation`.
     """
-    create, evaluate, mate, mutate = (
-        _bound(getattr(toolbox, name), **context) for name in ("individual", "evaluate", "mate", "mutate")
-    )
+    toolbox = bound(toolbox, **context)
     with seeded(seed):
         population = list(start)[: search.population]
-        population += [create() for _ in range(search.population - len(population))]
+        population += toolbox.population(n=search.population - len(population))
         history: list[Generation] = []
         best, improved = None, 0
         for number in range(search.generations + 1):
             if number:
-                select = _bound(toolbox.select, generation=number - 1, **context)
+                select = _given(toolbox.select, generation=number - 1)
                 parents = select(population, search.population - search.elite)
-                population = population[: search.elite] + _offspring(parents, toolbox.clone, mate, mutate, search)
+                population = population[: search.elite] + _offspring(parents, toolbox, search)
             fresh = [individual for individual in population if not individual.fitness.valid]
-            for individual, values in zip(fresh, toolbox.map(evaluate, fresh), strict=True):
-                individual.fitness.values = values
+            for individual, values in zip(fresh, toolbox.map(toolbox.evaluate, fresh), strict=True):
+                individual.fitness.values = values if isinstance(values, Sequence) else (values,)
             population.sort(key=fitness_of, reverse=True)
             if best is None or fitness_of(population[0]) > fitness_of(best):
                 best, improved = population[0], number
@@ -103,15 +126,15 @@ def evolve(toolbox: base.Toolbox, search: Search, seed: int, start: Iterable[Any
     return Run(best, population, history, converged=False)
 
 
-def _offspring(parents: list[Any], clone: Any, mate: Any, mutate: Any, search: Search) -> list[Any]:
-    children = [clone(parent) for parent in parents]
+def _offspring(parents: list[Any], toolbox: base.Toolbox, search: Search) -> list[Any]:
+    children = [toolbox.clone(parent) for parent in parents]
     dice.shuffle(children)  # Some selections return an individual's copies side by side.
     for at in range(1, len(children), 2):
         if dice.random() < search.crossover:
-            children[at - 1], children[at] = mate(children[at - 1], children[at])
+            children[at - 1], children[at] = toolbox.mate(children[at - 1], children[at])
             del children[at - 1].fitness.values, children[at].fitness.values
     for at, child in enumerate(children):
         if dice.random() < search.mutation:
-            (children[at],) = mutate(child)
+            (children[at],) = toolbox.mutate(child)
             del children[at].fitness.values
     return children

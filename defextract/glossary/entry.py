@@ -11,7 +11,7 @@ from defextract.errors import InputError
 from defextract.model.explanation import Contribution, Explanation
 from defextract.model.features import WeightedRule
 from defextract.model.model import Model
-from defextract.text.mentions import Mentions
+from defextract.text.sites import Site
 
 
 class Source(NamedTuple):
@@ -33,10 +33,10 @@ class Source(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """What the model saw: one mention, and the log-odds that the term's other mentions add."""
+    """What the model saw: one site, and the log-odds that the term's other mentions add."""
 
     model: Model
-    mention: Mentions
+    site: Site
     support: float = 0.0
 
 
@@ -44,7 +44,7 @@ class Evidence(NamedTuple):
 class Entry:
     """A term, its definition and the sentence that gives it.
 
-    `score` estimates the chance that the text's author would mark this as a key term. `rules` are those that
+    `score` is the chance that the term is right and that these words define it. `rules` are those that
     fired, `context` is the sentence with its neighbours, and `alternatives` are the term's other definitions.
     The two spans are offsets like those of `source`.
     """
@@ -73,12 +73,11 @@ class Entry:
         """What each rule matched, and what it adds to the score."""
         if self._evidence is None:
             raise InputError(f"the entry {self.term!r} was not made by a model, so there is nothing to explain")
-        model, mention, support = self._evidence
-        explanation = model.explain_row(model.table_of([mention]), 0)
-        parts = (
-            *explanation.contributions,
-            *[Contribution("other mentions of the term", support)][: support > 0],
-        )
+        model, site, support = self._evidence
+        explanation = model.explain_site(site)
+        if support <= 0:
+            return explanation
+        parts = (*explanation.contributions, Contribution("other mentions of the term", support))
         passes = sum(part.value for part in parts) >= model.log_odds(model.threshold) - np.finfo(np.float32).eps
         return replace(explanation, contributions=parts, is_definition=bool(passes))
 
@@ -105,7 +104,8 @@ class Entry:
         explanation = self.explain()
         term = explanation.term_span
         spans = [span for part in explanation.contributions if part.value > 0 for span in part.spans if span != term]
-        shift = len(self.sentence) - len(explanation.sentence)  # The sentence before may stand in front.
+        if (shift := self.sentence.find(explanation.sentence)) < 0:  # A term model saw only a part of it.
+            term, spans = None, []
         term_span = (term[0] + shift, term[1] + shift) if term else (at, at + len(self.term)) if at >= 0 else None
         return markup.highlight(self.sentence, term_span, [(a + shift, b + shift) for a, b in spans[:2]])
 

@@ -10,7 +10,7 @@ from defextract.glossary.names import Abbreviation, distinct_names, name_key, si
 
 
 def merge(documents: Sequence[Findings], top: int | None) -> list[Entry]:
-    """The `top` best terms, or else those that the model accepts. A term's best definition leads."""
+    """The `top` worthiest terms, or else those that the model accepts, in order of score."""
     everywhere = _unambiguous([item for findings in documents for item in findings.abbreviations])
     groups: dict[str, list[Found]] = defaultdict(list)
     pairs: dict[str, list[Abbreviation]] = defaultdict(list)
@@ -21,13 +21,14 @@ def merge(documents: Sequence[Findings], top: int | None) -> list[Entry]:
         for found in findings.terms:
             meaning = meanings.get(singular(found.entry.term))
             groups[_key(meaning.long_key if meaning else found.key)].append(found)
-    entries = [
-        _joined(group, pairs[key]) for key, group in groups.items() if top or any(found.accepted for found in group)
-    ]
+    wanted = [key for key, group in groups.items() if top or any(found.accepted for found in group)]
     unique: dict[str, Entry] = {}
-    for entry in sorted(entries, key=lambda entry: -entry.score):
+    for key in sorted(wanted, key=lambda key: -max(found.worth for found in groups[key])):
+        if len(unique) == top:
+            break
+        entry = _joined(groups[key], pairs[key])
         unique.setdefault(entry.term.casefold(), entry)  # An abbreviation may stand for two things.
-    return list(unique.values())[:top]
+    return sorted(unique.values(), key=lambda entry: -entry.score)
 
 
 def _key(key: str) -> str:

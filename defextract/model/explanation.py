@@ -27,6 +27,7 @@ class Explanation:
     contributions: tuple[Contribution, ...]
     is_definition: bool
     term_span: Span | None = None
+    definition_span: Span | None = None
 
     @property
     def log_odds(self) -> float:
@@ -40,11 +41,16 @@ class Explanation:
     def term(self) -> str | None:
         return self.sentence[slice(*self.term_span)] if self.term_span else None
 
+    @property
+    def definition(self) -> str | None:
+        return self.sentence[slice(*self.definition_span)] if self.definition_span else None
+
     def _verdict(self) -> str:
         return f"score {self.score:.2f}, {'above' if self.is_definition else 'below'} the threshold"
 
     def __str__(self) -> str:
-        lines = [self.sentence, *([f"Term: {self.term}"] if self.term else []), ""]
+        found = {"Term": self.term, "Definition": self.definition}
+        lines = [self.sentence, *(f"{name}: {words}" for name, words in found.items() if words), ""]
         for part in self.contributions:
             words = " … ".join(f"“{self.sentence[start:end]}”" for start, end in part.spans)
             lines.append(f"{part.value:+7.2f}  {part.name}" + (f"   ← {words}" if words else ""))

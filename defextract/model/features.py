@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,10 @@ from defextract.rules.engines import Matcher
 from defextract.rules.parsing import parse_rule
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
+from defextract.text.facts import SPAN_FACTS
 from defextract.text.sentence import Sentence
 
-EVOLVED, HAND_WRITTEN = "evolved", "hand-written"
+EVOLVED, HAND_WRITTEN, BORROWED = "evolved", "hand-written", "borrowed"
 _ENTITIES = frozenset(["person", "organisation", "location"])
 _STYLES = frozenset(["bold", "italic", "smallcaps"])
 
@@ -64,6 +66,15 @@ def missing_annotation(feature: Feature, table: Table) -> str | None:
     return None
 
 
+@lru_cache(maxsize=2**12)
+def names_span(rule: Rule) -> bool:
+    """Whether it speaks of a term's defining words, and so can match only once they are chosen."""
+    return any(
+        leaf.kind in ("open", "close") or (leaf.kind == "term" and not SPAN_FACTS.isdisjoint(leaf.value.split()))
+        for leaf in rule.leaves()
+    )
+
+
 @dataclass(frozen=True)
 class WeightedRule:
     """A feature in a model. On the training data it fired on `coverage` of all examples, and
@@ -86,6 +97,10 @@ class WeightedRule:
     def names_term(self) -> bool:
         return isinstance(self.rule, Rule) and any(leaf.kind == "term" for leaf in self.rule.leaves())
 
+    @property
+    def names_span(self) -> bool:
+        return isinstance(self.rule, Rule) and names_span(self.rule)
+
     def cells(self) -> tuple[str, ...]:
         shares = ("–" if share is None else f"{share:.2%}" for share in (self.precision, self.coverage))
         return (
@@ -96,6 +111,11 @@ class WeightedRule:
             *shares,
             self.example or "–",
         )
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {"function": self.rule.name} if isinstance(self.rule, PythonFeature) else {"rule": str(self.rule)}
+        details = {name: getattr(self, name) for name in ("weight", "origin", "precision", "coverage", "example")}
+        return fields | {name: value for name, value in details.items() if value is not None}
 
     def __str__(self) -> str:
         return f"{self.weight:+.2f}  {self.rule}"

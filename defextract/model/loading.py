@@ -7,15 +7,17 @@ from typing import Any
 
 from defextract.errors import ModelError, RuleError
 from defextract.files import PathLike
-from defextract.model.features import HAND_WRITTEN, Feature, PythonFeature, WeightedRule
+from defextract.model.definitions import DefinitionModel
+from defextract.model.features import BORROWED, HAND_WRITTEN, Feature, PythonFeature, WeightedRule
 from defextract.model.model import Model
 from defextract.model.storage import FORMAT, VERSION, loading_advice
 from defextract.rules.parsing import parse_rule
 from defextract.stored import Fields
-from defextract.text.lexicon import DATA
-from defextract.text.tagsets import TAGSETS
+from defextract.text.lexicon import DATA, fold
+from defextract.text.tagsets import TAGSETS, WORD_CLASSES
 
 Functions = Mapping[str, Callable[..., Any]]
+_STAGE_FIELDS = ("notes", "unit", "tagset", "tags", "threshold", "slope", "intercept", "classes", "rules")
 
 
 def load(path: PathLike = "english", *, functions: Functions | None = None) -> Model:
@@ -24,13 +26,15 @@ def load(path: PathLike = "english", *, functions: Functions | None = None) -> M
     `functions` gives, by name, the Python features that the model was trained with.
     """
     if path == "english":
-        return _english()
+        return english()
     return _model(Fields.read(path, FORMAT, VERSION, ModelError), functions or {})
 
 
 @cache
-def _english() -> Model:
-    return load(DATA / "english.json")
+def english() -> DefinitionModel:
+    model = load(DATA / "english.json")
+    assert isinstance(model, DefinitionModel)
+    return model
 
 
 def as_model(model: Any) -> Model:
@@ -42,29 +46,57 @@ def as_model(model: Any) -> Model:
     return found
 
 
-def _model(fields: Fields, functions: Functions, is_gate: bool = False) -> Model:
-    fields.only("notes", "unit", "tagset", "tags", "threshold", "slope", "intercept", "rules", *["gate"][is_gate:])
+def _model(fields: Fields, functions: Functions) -> Model:
+    if fields.get("unit", str, "sentence", ("sentence", "term", "definition")) != "definition":
+        fields.only(*_STAGE_FIELDS, "gate")
+        return _stage(fields, functions, Model, gate=_inner(fields, "gate", functions, ("sentence", "term")))
+    fields.only(*_STAGE_FIELDS, "shortlist", "spans", "importance")
+    fields.get("spans", dict)
+    return _stage(
+        fields,
+        functions,
+        DefinitionModel,
+        shortlist=fields.get("shortlist", float),
+        spans=_inner(fields, "spans", functions, ("span",)),
+        importance=_inner(fields, "importance", functions, ("definition",)),
+    )
+
+
+def _inner(outer: Fields, name: str, functions: Functions, units: tuple[str, ...]) -> Model | None:
+    if (content := outer.get(name, dict, None)) is None:
+        return None
+    fields = outer.child(content, name)
+    fields.only(*_STAGE_FIELDS)
+    content["unit"] = fields.get("unit", str, units[0], units)
+    return _stage(fields, functions, Model)
+
+
+def _stage(fields: Fields, functions: Functions, kind: type[Model], **own: Any) -> Model:
     rules = [fields.child(item, f"rule {number}") for number, item in enumerate(fields.get("rules", list), 1)]
     needed = [name for rule in rules if (name := rule.get("function", str, None))]
     if not functions.keys() >= set(needed):
         raise fields.fault(f"the model uses Python features, which a file can't hold. {loading_advice(needed)}")
     if (slope := fields.get("slope", float, 1.0)) <= 0:
         raise fields.fault(f'"slope" must be above 0; got {slope}')
-    gate = fields.get("gate", dict, None)
-    model = Model(
+    classes = fields.child(fields.get("classes", dict, {}), "classes")
+    classes.only(*WORD_CLASSES)
+    model = kind(
         tuple(_weighted_rule(rule, functions) for rule in rules),
         threshold=fields.get("threshold", float),
         intercept=fields.get("intercept", float, 0.0),
         slope=slope,
-        unit=fields.get("unit", str, "sentence", ("sentence", "term")),
+        unit=fields.get("unit", str, "sentence"),
         tagset=fields.get("tagset", str, "penn", (*TAGSETS, "custom")),
         tags=tuple(map(str, fields.get("tags", list, []))),
-        gate=None if gate is None else _model(fields.child(gate, "gate"), functions, is_gate=True),
         notes=fields.get("notes", str, ""),
+        classes={name: frozenset(map(fold, classes.get(name, str).split())) for name in classes.content},
+        **own,
     )
     for rule, weighted in zip(rules, model.rules, strict=True):
-        if model.unit == "sentence" and weighted.names_term:
+        if model.unit == "sentence" and weighted.names_term and weighted.origin != BORROWED:
             raise rule.fault('TERM never matches in a model of sentences; set "unit" to "term"')
+        if model.unit in ("sentence", "term") and weighted.names_span:
+            raise rule.fault("only a model of definitions has defining words for this rule to match")
     return model
 
 

@@ -1,6 +1,6 @@
 """The model: weighted rules, a threshold, and the line that turns their sum into log-odds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,13 +12,17 @@ from defextract.files import PathLike
 from defextract.model.explanation import Contribution, Explanation
 from defextract.model.features import WeightedRule, feature_rows
 from defextract.model.storage import write_model
+from defextract.rules.contexts import TERM_AT, layout_of
 from defextract.rules.engines import make_matcher
 from defextract.rules.regex_engine import locate
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
 from defextract.scoring import Floats, sigmoid
 from defextract.text.mentions import Mentions, find_mentions
+from defextract.text.outline import Classes
+from defextract.text.quoting import Quotation
 from defextract.text.sentence import Sentence
+from defextract.text.sites import Site, Sites, lone_sites
 from defextract.text.tagging import tag
 from defextract.text.tagsets import TAGSETS, tagset_of
 
@@ -35,6 +39,7 @@ class Model:
     It is a definition if value ≥ `threshold`, and its score is the logistic function of
     `slope` × value + `intercept`. The examples are sentences or, if `unit` is "term", candidate terms
     in their sentences. Where `gate` is set, what it rejects is no definition, whatever its value.
+    In a model of sentences, the rules that name a TERM count for the one candidate that they value most.
     """
 
     rules: tuple[WeightedRule, ...]
@@ -47,6 +52,7 @@ class Model:
     gate: "Model | None" = None
     notes: str = ""
     history: tuple[Any, ...] = field(default=(), compare=False)  # Of training; not saved.
+    classes: Classes = field(default_factory=dict, hash=False)  # The words of the classes that its rules name.
 
     def decision_function(self, sentences: Iterable[Any], *, tagger: Any = None, engine: str = "bits") -> Floats:
         """Each sentence's value less the threshold. A term model gives that of the sentence's best term."""
@@ -81,12 +87,30 @@ class Model:
             raise InputError("there is nothing to explain: the sentence is empty")
         table, _ = self._examples(tagged)
         if not len(table):
-            nothing = Contribution("no phrase here could be a term", self.log_odds(NO_TERM))
-            return Explanation(tagged[0].text, (nothing,), is_definition=False)
+            return self._no_term(tagged[0])
         return self.explain_row(table, int(self.values(table).argmax()))
 
     def save(self, path: PathLike) -> None:
-        write_model(self, path)
+        stages = (self, *self.stages().values())
+        write_model(self.to_dict(), [weighted.rule for stage in stages for weighted in stage.rules], path)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "notes": self.notes,
+            "unit": self.unit,
+            "tagset": self.tagset,
+            **({"tags": self.tags} if self.tags else {}),
+            "threshold": self.threshold,
+            "slope": self.slope,
+            "intercept": self.intercept,
+            **(
+                {"classes": {name: " ".join(sorted(words)) for name, words in self.classes.items()}}
+                if self.classes
+                else {}
+            ),
+            "rules": [weighted.to_dict() for weighted in self.rules],
+            **{name: stage.to_dict() for name, stage in self.stages().items()},
+        }
 
     def log_odds(self, values: Any) -> Any:
         return self.slope * values + self.intercept
@@ -102,12 +126,37 @@ class Model:
 
     def firings(self, table: Table, engine: str = "bits") -> list[Rows]:
         """For each rule, the rows that it fires on."""
+        if table.facts is None and any(weighted.names_term for weighted in self.rules):
+            sites, on_sites = self._best_sites(table, engine)
+            of_terms = (sites.roles.numbers[rows] for rows in on_sites)
+            others = iter(self._naming_term(False).firings(table, engine))
+            return [next(of_terms if weighted.names_term else others) for weighted in self.rules]
         if len(table) <= _ROWS_AT_ONCE:
             matcher = make_matcher(table, engine)
             return [feature_rows(weighted.rule, matcher) for weighted in self.rules]
         parts = np.split(np.arange(len(table), dtype=np.int32), range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
         found = [[part[rows] for rows in self.firings(table.take(part), engine)] for part in parts]
         return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
+
+    def _naming_term(self, wanted: bool) -> "Model":
+        return Model(tuple(weighted for weighted in self.rules if weighted.names_term == wanted), 0.0)
+
+    def _best_sites(self, table: Table, engine: str = "bits") -> tuple[Sites, list[Rows]]:
+        """The best candidate of each sentence, and for each rule that names a TERM, those that it fires on."""
+        part, sites = self._naming_term(True), lone_sites(table.sentences).classed(self.classes)
+        best = sites.take(best_rows(sites.roles.numbers, part.values(Table.of_sites([sites]), engine)))
+        return best, part.firings(Table.of_sites([best]), engine)
+
+    def site_contributions(self, sites: Sites, quotation: Quotation, slope: float) -> Iterator[Contribution]:
+        """What each rule adds to a single site, with the characters of the quotation that it matches."""
+        table, (term, _) = Table.of_sites([sites]), sites.ranges(0)
+        ranges = [term if at == TERM_AT else (at, at + 1) for at in layout_of(sites).places.tolist()]
+        for weighted, rows in zip(self.rules, self.firings(table), strict=True):
+            if len(rows):
+                found = locate(weighted.rule, table) if isinstance(weighted.rule, Rule) else []
+                real = filter(None, ([span for span in ranges[start:end] if span[0] >= 0] for start, end in found))
+                shown = filter(None, (quotation.characters(spans[0][0], spans[-1][1]) for spans in real))
+                yield Contribution(str(weighted.rule), slope * weighted.weight, weighted.rule, tuple(shown))
 
     def values(self, table: Table, engine: str = "bits", firings: Sequence[Rows] | None = None) -> Floats:
         values = np.zeros(len(table))
@@ -127,10 +176,17 @@ class Model:
                 str(w.rule),
                 self.slope * w.weight,
                 w.rule,
-                tuple(locate(w.rule, table, 0)) if isinstance(w.rule, Rule) else (),
+                tuple(table.characters(0, *span) for span in locate(w.rule, table)) if isinstance(w.rule, Rule) else (),
             )
-            for w in sorted(fired, key=lambda weighted: -weighted.weight)
+            for w in fired
+            if table.facts is not None or not w.names_term
         ]
+        if len(parts) < len(fired):
+            sites, _ = self._best_sites(table)
+            parts += self._naming_term(True).site_contributions(
+                sites, Quotation(sites.outline, *sites.ranges(0)), self.slope
+            )
+        parts.sort(key=lambda part: -part.value)
         value = float(self.values(table, firings=firings)[0])
         if abs(gated := value - sum(weighted.weight for weighted in fired)) > 1e-9:
             parts.append(Contribution("rejected by the first stage", self.slope * gated))
@@ -139,6 +195,21 @@ class Model:
             span = sentence.starts[table.candidates[0].start], sentence.ends[table.candidates[0].end - 1]
         parts.append(Contribution("base rate", self.intercept))
         return Explanation(sentence.text, tuple(parts), value >= self.threshold, span)
+
+    def firings_at(self, sites: Sequence[Site]) -> tuple[list[Rows], Floats]:
+        """For each rule, which of these stored sites it fires on; and the part of each value that no rule gives."""
+        return self.firings(self.table_of([site.as_sites().mentions() for site in sites])), np.zeros(len(sites))
+
+    def explain_site(self, site: Site) -> Explanation:
+        return self.explain_row(self.table_of([site.as_sites().mentions()]), 0)
+
+    def _no_term(self, sentence: Sentence) -> Explanation:
+        nothing = Contribution("no phrase here could be a term", self.log_odds(NO_TERM))
+        return Explanation(sentence.text, (nothing,), is_definition=False)
+
+    def stages(self) -> dict[str, "Model"]:
+        """The models inside this one, by their fields' names."""
+        return {"gate": self.gate} if self.gate else {}
 
     def default_tagger(self, tagger: Any) -> Any:
         return "words" if tagger is None and self.tagset == "none" else tagger
@@ -172,3 +243,9 @@ class Model:
         strongest = sorted(self.rules, key=lambda weighted: -abs(weighted.weight))[:25]
         caption = f"{repr(self)[1:-1]}. {self.notes} The {len(strongest)} strongest:"
         return markup.table(WeightedRule.COLUMNS, [weighted.cells() for weighted in strongest], caption)
+
+
+def best_rows(owners: Rows, values: Floats) -> Rows:
+    """For each owner, its first row with the highest value."""
+    order = np.lexsort((-values.round(6), owners))
+    return order[np.diff(owners[order], prepend=-1) > 0]

@@ -51,7 +51,7 @@ def read_document(path: PathLike, *, encoding: str | None = None, type: str | No
     return parse_document(read_bytes(path), str(path), type or type_of(path), encoding)
 
 
-def parse_document(data: bytes, name: str, kind: str, encoding: str | None = None) -> Document:
+def parse_document(data: bytes, name: str, kind: str, encoding: str | None = None, keep_code: bool = False) -> Document:
     if kind not in _READERS:
         raise InputError(f"{name}: unknown file type {kind!r}; --type (type= in Python) takes {', '.join(TYPES)}")
     module, reader = _READERS[kind]
@@ -59,7 +59,7 @@ def parse_document(data: bytes, name: str, kind: str, encoding: str | None = Non
     if not document.blocks:
         raise InputError(f"{name}: the file holds no text")
     check_length(document.text, name)
-    return document if module in ("plain", "cnxml") else tidied(document)
+    return document if module in ("plain", "cnxml") else tidied(document, keep_code)
 
 
 def check_length(text: str, name: str) -> None:

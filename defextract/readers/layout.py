@@ -44,7 +44,7 @@ def labelled(term: Cell, meaning: Cell) -> Iterable[Block]:
     return [Block(f"{name}: {first.text}", "item", marks, first.pages), *meaning[1:]]
 
 
-def tidied(document: Document) -> Document:
+def tidied(document: Document, keep_code: bool = False) -> Document:
     """Read styles as people mean them: a line all in bold is a heading, and a line all in a code font is code.
 
     A font that most of the document is set in is only its typeface. Plain "Term: text" lines in a row are a list.
@@ -56,17 +56,17 @@ def tidied(document: Document) -> Document:
             block = block._replace(marks=tuple(mark for mark in block.marks if mark.name != "code"))
         whole = {name for name in ("bold", "italic", "smallcaps", "code") if _share(block, name) > 0.95}
         words = len(block.text.split())
-        if "code" in whole and block.kind != "heading":
+        if "code" in whole and block.kind != "heading" and not keep_code:
             continue
         if (
-            whole - {"italic"}
+            whole - {"italic", "code"}
             and block.kind == "paragraph"
             and words <= 8
             and guessed_kind(block.text.rstrip(": ")) == "heading"
         ):
             block = block._replace(kind="heading")
         if block.kind == "heading" or words > 3:
-            block = block._replace(marks=tuple(mark for mark in block.marks if mark.name not in whole))
+            block = block._replace(marks=tuple(mark for mark in block.marks if mark.name not in whole - {"code"}))
         blocks.append(block)
     runs = [(labelled, list(run)) for labelled, run in groupby(blocks, _has_plain_label)]
     listed = (b._replace(kind="item") if labelled and len(run) > 1 else b for labelled, run in runs for b in run)

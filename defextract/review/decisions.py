@@ -5,29 +5,25 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from defextract.files import PathLike, write_text
 from defextract.glossary.entry import Entry, Source
 from defextract.glossary.glossary import Glossary
 from defextract.glossary.names import distinct_names, name_key
+from defextract.review.evidence import read_site, site_fields
 from defextract.stored import Fields
-from defextract.text.candidates import Candidate, in_quotes
-from defextract.text.facts import FACTS
-from defextract.text.mentions import Mentions
-from defextract.text.sentence import Sentence, Token
+from defextract.text.sites import Site
 
-FORMAT, VERSION = "defextract-review", 1
+FORMAT, VERSION = "defextract-review", 2
 ACCEPTED, REJECTED, UNDECIDED = STATES = ("accepted", "rejected", "undecided")
 
 
 class Decision(NamedTuple):
-    """`entry` is as the tutor left it. `found_term` and `mention` are what the model offered and saw."""
+    """`entry` is as the tutor left it. `found_term` and `site` are what the model offered and saw."""
 
     entry: Entry
     state: str
     found_term: str
-    mention: Mentions | None
+    site: Site | None
 
 
 @dataclass(frozen=True)
@@ -71,18 +67,14 @@ class Decisions:
 
 
 def decision(entry: Entry, state: str) -> Decision:
-    return Decision(entry, state, entry.term, entry._evidence.mention if entry._evidence else None)
+    return Decision(entry, state, entry.term, entry._evidence.site if entry._evidence else None)
 
 
 def _fields(item: Decision) -> dict[str, Any]:
     fields = {"decision": item.state, "found_term": item.found_term, **item.entry.to_dict()}
     del fields["rules"], fields["alternatives"], fields["term_span"], fields["definition_span"]
-    if item.mention is not None:
-        fields["example"] = {
-            "tokens": [[*token[:3], *sorted(token.marks)] for token in item.mention.sentences[0].tokens],
-            "term": item.mention.candidates[0][:2],
-            "facts": [name for name, holds in zip(FACTS, item.mention.facts[:, 0], strict=True) if holds],
-        }
+    if item.site is not None:
+        fields["example"] = site_fields(item.site)
     return fields
 
 
@@ -120,16 +112,4 @@ def _decision(fields: Fields) -> Decision:
         aliases=tuple(distinct_names([term, *([found_term] if aliases else []), *map(str, aliases)])[1:]),
     )
     example = fields.get("example", dict, None)
-    return Decision(entry, state, found_term, example and _mention(fields.child(example, "example")))
-
-
-def _mention(fields: Fields) -> Mentions:
-    rows, span, facts = (fields.get(name, list) for name in ("tokens", "term", "facts"))
-    if not all(isinstance(row, list) and len(row) >= 3 and all(isinstance(cell, str) for cell in row) for row in rows):
-        raise fields.fault('each of "tokens" must be a list of word, tag, lemma and any marks')
-    if [type(at) for at in span] != [int, int] or not 0 <= span[0] < span[1] <= len(rows):
-        raise fields.fault(f'"term" must be a range of the {len(rows)} tokens; got {span!r:.40}')
-    sentence = Sentence.of(Token(row[0], row[1], row[2], frozenset(row[3:])) for row in rows)
-    if "quoted" in facts and not in_quotes(sentence, *span):
-        raise fields.fault('the term has the fact "quoted", but no quotes stand around it')
-    return Mentions([sentence], [0], [Candidate(*span)], [""], np.array([[name in facts] for name in FACTS]))
+    return Decision(entry, state, found_term, example and read_site(fields.child(example, "example")))

@@ -11,7 +11,7 @@ from defextract.rules.parsing import parse_rule
 from defextract.rules.regex_engine import RegexMatcher
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
-from defextract.text.facts import Flags
+from defextract.text.outline import Flags
 from defextract.text.tagging import tag
 
 ENGINES = ("bits", "regex")

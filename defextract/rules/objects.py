@@ -2,28 +2,34 @@
 
 from functools import lru_cache
 
-from defextract.rules.tree import TERM, Rule
+from defextract.rules.tree import BREAK, CLOSE, OPEN, TERM, Rule
+from defextract.text.document import FORMULA
 from defextract.text.lexicon import book_rates, fold
+from defextract.text.outline import BREAK_WORD, is_symbol
 from defextract.text.sentence import Token
 from defextract.text.tagsets import CLASSES_OF_TAG
 
-# Stand-ins in a term's example, for the term and for the far context. No tokeniser yields these words.
-TERM_TOKEN = Token(" TERM ")
-CUT_TOKEN = Token(" ... ")
+# Tokens that stand for a term, for text left out, and for the ends of a definition. No tokeniser yields these words.
+STAND_INS = {Token(" TERM "): (TERM,), Token(" ... "): (), Token(" { "): (OPEN,), Token(" } "): (CLOSE,)}
+TERM_ID, CUT_ID, OPEN_ID, CLOSE_ID = range(len(STAND_INS))
 
 SUFFIX_SIZES = (2, 3, 4)
 
 
 @lru_cache(maxsize=2**16)
 def objects_of(token: Token) -> tuple[Rule, ...]:
-    if token in (TERM_TOKEN, CUT_TOKEN):
-        return (TERM,) if token == TERM_TOKEN else ()
+    if token in STAND_INS:
+        return STAND_INS[token]
+    if token.word == BREAK_WORD:
+        return (BREAK, *(Rule("mark", name) for name in sorted(token.marks)))
     word = fold(token.word)
-    marks = sorted(token.marks)
+    marks = sorted(token.marks | {FORMULA} if is_symbol(token) else token.marks)
     if token.word[:1].isupper():
         marks.append("upper" if token.word.isupper() and len(word) > 1 else "capital")
     if any(map(str.isdigit, word)):
         marks.append("digit")
+    if word == "--" or (word == "-" and token.tag in (",", ":", "NFP")):
+        marks.append("dash")
     if len(word) >= 10:
         marks.append("long")
     if word.isalpha() and (rate := book_rates().get(word, 0)) < 60:

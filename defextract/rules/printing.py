@@ -5,19 +5,31 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from defextract.text.tagsets import PENN_NAMES
+from defextract.text.outline import BREAK_MARKS
+from defextract.text.tagsets import PENN_NAMES, WORD_CLASSES
 
 if TYPE_CHECKING:
     from defextract.rules.tree import Rule
 
-KEYWORDS = {"any": "any", "empty": "empty", "start": "^", "end": "$", "phrase": "NP"}
+KEYWORDS = {
+    "any": "any",
+    "empty": "empty",
+    "start": "^",
+    "end": "$",
+    "phrase": "NP",
+    "break": "BREAK",
+    "open": "{",
+    "close": "}",
+}
 MARKS = {
     "bold": "a bold word", "italic": "an italic word", "smallcaps": "a word in small capitals",
     "label": "a word set apart by the layout", "code": "inline code", "keyword": "a keyword",
     "person": "a person's name", "organisation": "an organisation's name", "location": "a place name",
     "capital": "a capitalised word", "upper": "a word in capitals", "digit": "a word with a digit",
     "long": "a word of ten letters or more", "uncommon": "a word that is uncommon in textbooks",
-    "rare": "a word that is rare in textbooks",
+    "rare": "a word that is rare in textbooks", "dash": "a dash that joins no words",
+    "formula": "a formula or a symbol",
+    **BREAK_MARKS, **{name: kind.reading for name, kind in WORD_CLASSES.items()},
 }  # fmt: skip
 BARE_WORD = regex.compile(r"[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{M}\d]*")
 

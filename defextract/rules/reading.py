@@ -17,6 +17,9 @@ _PLAIN = {
     "end": "the end of the sentence",
     "phrase": "a noun phrase",
     "term": "the term",
+    "break": "a break between sentences",
+    "open": "the start of the definition",
+    "close": "the end of the definition",
 }
 
 

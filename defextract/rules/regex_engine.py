@@ -10,6 +10,7 @@ import regex
 
 from defextract import limits
 from defextract.errors import RuleError
+from defextract.rules.patterns import pattern_of
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import ANY, NP, NP_MEANING, TOKEN_KINDS, Rule
 
@@ -35,27 +36,14 @@ class TokenString:
         self.text = np.insert(codes, table.offsets[1:], ord("\n")).astype("<u4").tobytes().decode("utf-32-le")
         self.line_starts = table.offsets + np.arange(len(table))
 
-    def pattern(self, rule: Rule, lazy: bool = False) -> str:
-        """The pattern of one conjunct. A lazy one matches the same rows, with the shortest spans."""
-        parts = [self.pattern(part, lazy) for part in rule.parts]
-        match rule.kind:
-            case "sequence":
-                return "".join(parts)
-            case "choice":
-                return f"(?:{'|'.join(parts)})"
-            case "star":
-                return f"(?:{parts[0]})*{'?' * lazy}"
-            case "option":
-                return f"(?:{parts[0]})?"
-            case "phrase":
-                return self.pattern(NP_MEANING)
-        return _FIXED[rule.kind] if rule.kind in _FIXED else self._classes[rule]
+    def _leaf(self, leaf: Rule) -> str:
+        return _FIXED[leaf.kind] if leaf.kind in _FIXED else self._classes[leaf]
 
     def compile(self, rule: Rule, lazy: bool = False) -> list[regex.Pattern[str]]:
         # The closing ".*" skips the rest of a row once it has matched.
         # A full cache would evict patterns by drawing from the caller's random generator.
         return [
-            regex.compile(f"({self.pattern(part, lazy)}).*", regex.MULTILINE, cache_pattern=False)
+            regex.compile(f"({pattern_of(part, self._leaf, lazy)}).*", regex.MULTILINE, cache_pattern=False)
             for part in rule.conjuncts
         ]
 
@@ -87,11 +75,11 @@ class RegexMatcher:
             raise RuleError(f'the regex engine backtracks too long on {rule}; engine="bits" never does') from None
 
 
-def locate(rule: Rule, table: Table, row: int) -> list[tuple[int, int]]:
-    """For each conjunct, the characters of the row's sentence that it matches. Empty if `regex` gives up."""
-    string = TokenString(table.take(np.array([row])), [rule])
+def locate(rule: Rule, table: Table) -> list[tuple[int, int]]:
+    """For each conjunct, the tokens that it matches in a table of one row. Empty if `regex` gives up."""
+    string = TokenString(table, [rule])
     try:
         found = [p.search(string.text, timeout=limits.REGEX_SECONDS / 10) for p in string.compile(rule, lazy=True)]
     except TimeoutError:
         return []
-    return [table.characters(row, *match.span(1)) for match in found if match and match[1]]
+    return [match.span(1) for match in found if match and match[1]]

@@ -92,11 +92,10 @@ def _with_one_term(conjuncts: list[Rule]) -> list[Rule]:
     if len(holders) < 2:
         return conjuncts
     facts = [fact for part in holders for step in part.steps if step.kind == "term" for fact in step.value.split()]
-    return [part for part in conjuncts if not _has_term(part)] + [
-        combine("sequence", [term([] if index else facts) if step.kind == "term" else step for step in part.steps])
-        for index, part in enumerate(holders)
-        if not index or part.kind != "term"
-    ]
+    bare = [[term([]) if step.kind == "term" else step for step in part.steps] for part in holders]
+    bare[0][bare[0].index(term([]))] = term(facts)
+    kept = [combine("sequence", steps) for index, steps in enumerate(bare) if not index or len(steps) > 1]
+    return [part for part in conjuncts if not _has_term(part)] + kept
 
 
 def _inside(part: Rule, other: Rule) -> bool:

@@ -1,7 +1,7 @@
 """The examples that rules run over, as arrays: a row is a sentence, or a term in its context."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
@@ -10,12 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from defextract.rules.objects import CUT_TOKEN, TERM_TOKEN, objects_of
+from defextract.rules.contexts import layout_of
+from defextract.rules.objects import CUT_ID, STAND_INS, TERM_ID, objects_of
 from defextract.rules.tree import ANY, TERM, Rule
 from defextract.text.candidates import Candidate
-from defextract.text.facts import FACT_INDEX, Flags
+from defextract.text.facts import FACT_INDEX
 from defextract.text.mentions import Mentions
+from defextract.text.outline import Flags
 from defextract.text.sentence import Sentence, Token
+from defextract.text.sites import Sites
 
 Rows = NDArray[Any]
 
@@ -26,9 +29,9 @@ CONTEXT = 14
 class Vocabulary:
     """Numbers the distinct tokens, and knows which of them satisfy each object."""
 
-    def __init__(self, sentences: Sequence[Sentence]) -> None:
-        numbers = defaultdict(count(2).__next__, {TERM_TOKEN: 0, CUT_TOKEN: 1})
-        ids = list(map(numbers.__getitem__, chain.from_iterable(sentence.tokens for sentence in sentences)))
+    def __init__(self, tokens: Iterable[Token]) -> None:
+        numbers = defaultdict(count(len(STAND_INS)).__next__, zip(STAND_INS, count()))
+        ids = list(map(numbers.__getitem__, tokens))
         self.tokens: list[Token] = list(numbers)
         self.ids = np.array(ids, np.min_scalar_type(len(numbers)))
         self.holders: dict[Rule, list[int]] = defaultdict(list)
@@ -44,7 +47,7 @@ def ranges(starts: Rows, lengths: Rows) -> Rows:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`ids` holds all rows end to end. A table of terms also has each row's candidate and facts."""
+    """`ids` holds all rows end to end. Rows of terms have facts, and those of mentions a candidate too."""
 
     vocabulary: Vocabulary
     ids: Rows
@@ -55,7 +58,7 @@ class Table:
 
     @classmethod
     def of_sentences(cls, sentences: Sequence[Sentence]) -> "Table":
-        vocabulary = Vocabulary(sentences)
+        vocabulary = Vocabulary(chain.from_iterable(sentence.tokens for sentence in sentences))
         return cls(vocabulary, vocabulary.ids, np.array([len(s) for s in sentences], int), sentences)
 
     @classmethod
@@ -77,10 +80,29 @@ class Table:
         firsts = np.column_stack([starts - left, ends - 1]) + base.offsets[owner, None]
         ids = base.ids[ranges(firsts.ravel(), np.column_stack([left, right + 1]).ravel())]
         table = cls(base.vocabulary, ids, left + 1 + right, sentences, candidates, np.ascontiguousarray(facts))
-        ids[table.offsets + left] = 0
-        ids[table.offsets[left > CONTEXT]] = 1
-        ids[(table.offsets + left + right)[right > CONTEXT]] = 1
+        ids[table.offsets + left] = TERM_ID
+        ids[table.offsets[left > CONTEXT]] = CUT_ID
+        ids[(table.offsets + left + right)[right > CONTEXT]] = CUT_ID
         return table
+
+    @classmethod
+    def of_sites(cls, documents: Sequence[Sites]) -> "Table":
+        """Each candidate in the skeleton of its sentence or, if the sites have defining words, beside those."""
+        documents = [sites for sites in documents if len(sites)]
+        layouts = list(map(layout_of, documents))
+        # The stand-ins' places are negative, and so index them from the end.
+        vocabulary = Vocabulary(chain.from_iterable((*sites.outline.distinct, *STAND_INS) for sites in documents))
+        ids, done = [vocabulary.ids[:0]], 0
+        for sites, layout in zip(documents, layouts, strict=True):
+            own = vocabulary.ids[done : (done := done + len(sites.outline.distinct) + len(STAND_INS))]
+            ids.append(np.concatenate([own[sites.outline.ids], own[-len(STAND_INS) :]])[layout.places])
+        return cls(
+            vocabulary,
+            np.concatenate(ids),
+            np.concatenate([np.zeros(0, int), *(layout.lengths for layout in layouts)]),
+            [sites.outline.sentences[number] for sites in documents for number in sites.roles.numbers.tolist()],
+            facts=np.hstack([np.zeros((len(FACT_INDEX), 0), bool), *(sites.facts for sites in documents)]),
+        )
 
     def __len__(self) -> int:
         return len(self.lengths)

@@ -1,26 +1,53 @@
 """A rule as a tree of plain, hashable data."""
 
+import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from defextract import markup
+from defextract.errors import RuleError
 from defextract.rules.printing import rule_text
 from defextract.rules.reading import rule_reading
 
 # The linguistic objects that match exactly one token.
-TOKEN_KINDS = frozenset(["word", "form", "suffix", "tag", "class", "mark", "term", "any"])
+TOKEN_KINDS = frozenset(["word", "form", "suffix", "tag", "class", "mark", "term", "any", "break", "open", "close"])
 
 
-class Rule(NamedTuple):
+_LEAF_KINDS = TOKEN_KINDS | {"phrase", "empty", "start", "end"}
+# kind: the fewest and the most parts that it takes
+_ARITY = {
+    **dict.fromkeys(_LEAF_KINDS, (0, 0)),
+    **dict.fromkeys(["option", "star"], (1, 1)),
+    **dict.fromkeys(["sequence", "choice", "and"], (2, math.inf)),
+}
+
+
+class _Node(NamedTuple):
+    kind: str
+    value: str = ""
+    parts: tuple["Rule", ...] = ()
+
+
+class Rule(_Node):
     """A pattern over tagged tokens. `str` gives its text form, which `parse_rule` reads back.
 
     A leaf's kind is one of TOKEN_KINDS, "phrase", "empty", "start" or "end". The operators are
     "option", "star", "sequence", "choice" and, at the top only, "and".
     """
 
-    kind: str
-    value: str = ""
-    parts: tuple["Rule", ...] = ()
+    __slots__ = ()
+
+    def __new__(cls, kind: str, value: str = "", parts: tuple["Rule", ...] = ()) -> "Rule":
+        if kind not in _ARITY:
+            raise RuleError(f"unknown kind of rule {kind!r}; parse_rule builds a rule from its text")
+        fewest, most = _ARITY[kind]
+        if not fewest <= len(parts) <= most:
+            raise RuleError(f"a rule of the kind {kind!r} can't have {len(parts)} parts")
+        return tuple.__new__(cls, (kind, value, parts))
+
+    @classmethod
+    def _make(cls, fields: Iterable[Any]) -> "Rule":  # type: ignore[override]
+        return cls(*fields)
 
     def __str__(self) -> str:
         return rule_text(self)
@@ -35,6 +62,12 @@ class Rule(NamedTuple):
     def reading(self) -> str:
         """The rule in plain English."""
         return rule_reading(self)
+
+    def to_regex(self) -> list[str]:
+        """One `regex` pattern a conjunct. The rule matches a sentence if each is found in its `token_string`."""
+        from defextract.rules.patterns import readable_patterns  # It needs the tagger, which a tree does not.
+
+        return readable_patterns(self)
 
     @property
     def size(self) -> int:
@@ -59,6 +92,7 @@ class Rule(NamedTuple):
 
 
 ANY, EMPTY, START, END, TERM, NP = map(Rule, ["any", "empty", "start", "end", "term", "phrase"])
+BREAK, OPEN, CLOSE = map(Rule, ["break", "open", "close"])
 
 
 def combine(kind: str, parts: Iterable[Rule]) -> Rule:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defextract.text.cleaning import Spellings, clean
-from defextract.text.document import HIDDEN, KEY_TERM, Document, Mark
+from defextract.text.document import CODE, FORMULA, HIDDEN, KEY_TERM, Document, Mark
+from defextract.text.formulas import formula_spans
+from defextract.text.lexicon import fold
 from defextract.text.sentence import Place, Sentence, shared_token, shifted
 from defextract.text.splitting import sentence_spans
 from defextract.text.tagging import Tagger
@@ -13,6 +15,7 @@ from defextract.text.tagging import Tagger
 
 class _Piece(NamedTuple):
     text: str
+    masked: str
     place: Place
     shifts: tuple[tuple[int, int], ...]
     marks: list[Mark]
@@ -21,8 +24,8 @@ class _Piece(NamedTuple):
 def analyse(document: Document, tagger: Tagger) -> list[Sentence]:
     pieces = list(_pieces(document, tagger.language))
     sentences = []
-    for piece, sentence in zip(pieces, tagger.sentences(piece.text for piece in pieces), strict=True):
-        sentence.place, sentence.shifts = piece.place, piece.shifts
+    for piece, sentence in zip(pieces, tagger.sentences(piece.masked for piece in pieces), strict=True):
+        sentence.text, sentence.place, sentence.shifts = piece.text, piece.place, piece.shifts
         if piece.marks:
             _apply(piece.marks, sentence)
         if sentence.tokens:
@@ -38,26 +41,35 @@ def _pieces(document: Document, language: str) -> Iterator[_Piece]:
         back = [(at + shift, -shift) for at, shift in shifts]
         if block.kind == "heading":
             heading = text.strip()
-        codes = [shifted(mark.start, back) for mark in block.marks if mark.name == "code"]
-        spans = list(sentence_spans(_capitalised(text, codes), language))
+        shown = [
+            Mark(shifted(mark.start, back), shifted(mark.end - 1, back) + 1, mark.name)
+            for mark in block.marks
+            if mark.name != HIDDEN
+        ]
+        masked = _masked(text, [mark[:2] for mark in shown if mark.name in (CODE, FORMULA)])
+        formulas = list(formula_spans(masked))
+        shown += [Mark(*span, FORMULA) for span in formulas]
+        masked = _masked(masked, formulas)
+        spans = list(sentence_spans(masked, language))
         marks: list[list[Mark]] = [[] for _ in spans]
-        for mark in block.marks:
-            if mark.name != HIDDEN and spans:
-                first, last = shifted(mark.start, back), shifted(mark.end - 1, back) + 1
-                lowest = bisect_right(spans, first, key=lambda span: span[1])
-                for index in range(lowest, bisect_left(spans, last, key=lambda span: span[0])):
-                    marks[index].append(Mark(first - spans[index][0], last - spans[index][0], mark.name))
+        for first, last, name in shown:
+            lowest = bisect_right(spans, first, key=lambda span: span[1])
+            for index in range(lowest, bisect_left(spans, last, key=lambda span: span[0])):
+                marks[index].append(Mark(first - spans[index][0], last - spans[index][0], name))
         for (start, end), own in zip(spans, marks, strict=True):
             page = next((page for at, page in reversed(block.pages) if at <= shifted(start, shifts)), None)
             place = Place(number, block.kind, heading, page)
-            yield _Piece(text[start:end], place, _shifts_within(shifts, start, end, offset), own)
+            yield _Piece(text[start:end], masked[start:end], place, _shifts_within(shifts, start, end, offset), own)
 
 
-def _capitalised(text: str, places: list[int]) -> str:
-    """Inline code can open a sentence in lower case, which the splitter would take for the last one going on."""
-    letters = list(text) if places else []
-    for at in places:
-        letters[at : at + 1] = "X" * (at < len(text))
+def _masked(text: str, spans: list[tuple[int, int]]) -> str:
+    """Code and formulas as names of the same length, so that any splitter and tagger takes each for one word."""
+    letters = list(text) if spans else []
+    for start, end in spans:
+        piece = text[start:end]
+        if size := len(piece.strip()):
+            start += len(piece) - len(piece.lstrip())
+            letters[start : start + size] = "X".ljust(size, "x")
     return "".join(letters) or text
 
 
@@ -72,6 +84,10 @@ def _apply(marks: list[Mark], sentence: Sentence) -> None:
         start, end = sentence.tokens_within(mark.start, mark.end)
         if start < end:
             marked.append(Mark(start, end, mark.name))
+        if mark.name in (CODE, FORMULA):
+            for at in range(start, end):
+                word = sentence.phrase(at, at + 1)
+                tokens[at] = tokens[at]._replace(word=word, lemma=fold(word))
         if mark.name != KEY_TERM:
             tokens[start:end] = [shared_token(*t[:3], t.marks | {mark.name}) for t in tokens[start:end]]
     sentence.tokens, sentence.marked = tuple(tokens), tuple(marked)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 import regex
 
-from defextract.text.document import LABEL
+from defextract.text.document import KEY_TERM, LABEL
 from defextract.text.lexicon import fold, lemma_of
 from defextract.text.sentence import Sentence, Token
 
 STYLES = (LABEL, "bold", "smallcaps", "italic")
 ARTICLES = frozenset(["a", "an", "the"])
-_QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
+QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
 _MOST_WORDS = 5
 _MOST_MARKED_TOKENS = 12
 
@@ -63,7 +63,7 @@ def term_key(tokens: tuple[Token, ...]) -> str:
 
 @lru_cache(maxsize=2**16)
 def _key_part(token: Token) -> str:
-    if token.word in "-‐–":
+    if token.word in "-‐–" or (token.word in QUOTES and token.tag != "POS"):
         return ""
     # The tagger takes some plurals for verbs or names.
     plural = token.tag in ("NNS", "NNPS", "VBZ") or (token.tag == "NNP" and regex.fullmatch(r"\p{Lu}{2,}s", token.word))
@@ -72,22 +72,22 @@ def _key_part(token: Token) -> str:
 
 def candidates(sentence: Sentence) -> list[Candidate]:
     """A phrase that the author styled or quoted stands for itself: no other candidate overlaps it."""
-    if not any(token.marks or token.word in _QUOTES for token in sentence.tokens):
-        return [c for c in _phrases(sentence) if c.start or not _is_form_label(sentence, c)]
+    if not any(token.marks or token.word in QUOTES for token in sentence.tokens):
+        return [c for c in noun_phrases(sentence) if c.start or not _is_form_label(sentence, c)]
     styled: list[Candidate] = []
     taken = {index for index, token in enumerate(sentence.tokens) if "code" in token.marks}
     claimed: set[int] = set()
     for style in STYLES:
-        for start, end in _styled_ranges(sentence, style):
+        for start, end in styled_ranges(sentence, style):
             if claimed.isdisjoint(range(start, end)) and _is_styled_term(sentence, Candidate(start, end, True, style)):
                 styled.append(Candidate(start, end, True, style))
                 claimed.update(range(start, end))
-    for start, end in _quoted_ranges(sentence):
+    for start, end in quoted_ranges(sentence):
         if claimed.isdisjoint(range(start, end)) and could_be_term(sentence.tokens[start:end]):
             styled.append(Candidate(start, end))
             claimed.update(range(start, end))
     taken |= claimed
-    return styled + [c for c in _phrases(sentence) if taken.isdisjoint(range(c.start, c.end))]
+    return styled + [c for c in noun_phrases(sentence) if taken.isdisjoint(range(c.start, c.end))]
 
 
 def _is_form_label(sentence: Sentence, candidate: Candidate) -> bool:
@@ -95,6 +95,14 @@ def _is_form_label(sentence: Sentence, candidate: Candidate) -> bool:
     if candidate.start or candidate.end >= len(sentence) or sentence.tokens[candidate.end].word != ":":
         return False
     return all(fold(token.word) in _NOTICES | _FIELDS for token in sentence.tokens[: candidate.end])
+
+
+def is_notice(sentence: Sentence, candidate: Candidate) -> bool:
+    """Like "Note:" or "Example 2.1" at the start of a line, or a word of one."""
+    if candidate.start > 1:
+        return False
+    opening = list(takewhile(lambda word: word not in ":.(-–—", (fold(token.word) for token in sentence.tokens[:5])))
+    return candidate.end <= len(opening) and all(word in _NOTICES | _FIELDS or not word.isalpha() for word in opening)
 
 
 def _is_styled_term(sentence: Sentence, candidate: Candidate) -> bool:
@@ -112,7 +120,7 @@ def _is_styled_term(sentence: Sentence, candidate: Candidate) -> bool:
 
 def in_quotes(sentence: Sentence, start: int, end: int) -> bool:
     tokens = sentence.tokens
-    return start > 0 and tokens[start - 1].word in _QUOTES and end < len(tokens) and tokens[end].word in _QUOTES
+    return start > 0 and tokens[start - 1].word in QUOTES and end < len(tokens) and tokens[end].word in QUOTES
 
 
 def listed_ends(sentence: Sentence) -> set[int]:
@@ -150,18 +158,18 @@ def could_be_term(tokens: tuple[Token, ...], style: str = "") -> bool:
     return content and not stress and max(map(len, words)) > 1
 
 
-def _styled_ranges(sentence: Sentence, style: str) -> Iterator[tuple[int, int]]:
+def styled_ranges(sentence: Sentence, style: str) -> Iterator[tuple[int, int]]:
     for styled, group in groupby(range(len(sentence)), lambda index: style in sentence.tokens[index].marks):
         if styled:
             indexes = list(group)
             yield marked_term(sentence, indexes[0], indexes[-1] + 1)
 
 
-def _quoted_ranges(sentence: Sentence) -> Iterator[tuple[int, int]]:
-    quotes = [at for at, token in enumerate(sentence.tokens) if token.word in _QUOTES]
+def quoted_ranges(sentence: Sentence, most: int = _MOST_WORDS) -> Iterator[tuple[int, int]]:
+    quotes = [at for at, token in enumerate(sentence.tokens) if token.word in QUOTES]
     for opening, closing in pairwise(quotes):
         tight = sentence.glued(opening + 1) and sentence.glued(closing) and _is_word(sentence.tokens[opening + 1].word)
-        if tight and closing - opening <= _MOST_WORDS + 1:
+        if tight and closing - opening <= most + 1:
             yield marked_term(sentence, opening + 1, closing)
 
 
@@ -178,6 +186,12 @@ def marked_term(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
     if inside.count("(") > inside.count(")"):
         end = start + len(inside) - 1 - inside[::-1].index("(")
     return start, end
+
+
+def marked_keys(sentence: Sentence) -> set[str]:
+    """The keys of the terms that the author marked in it."""
+    spans = (marked_term(sentence, mark.start, mark.end) for mark in sentence.marked if mark.name == KEY_TERM)
+    return {term_key(sentence.tokens[start:end]) for start, end in spans if start < end}
 
 
 def _is_word(word: str) -> bool:
@@ -209,7 +223,7 @@ def _words(sentence: Sentence) -> tuple[str, list[int]]:
     return "".join(letters), [*bounds, len(sentence)]
 
 
-def _phrases(sentence: Sentence) -> Iterator[Candidate]:
+def noun_phrases(sentence: Sentence) -> Iterator[Candidate]:
     letters, bounds = _words(sentence)
     for run in _RUN.finditer(letters):
         first, last = run.span()

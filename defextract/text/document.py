@@ -9,6 +9,7 @@ BlockKind = Literal["paragraph", "heading", "item"]
 # Marks that are not styles.
 LABEL = "label"  # The layout says that this is a term: <dfn>, <dt>, the first cell of two.
 KEY_TERM = "key-term"  # A training label. Rules never see it.
+CODE, FORMULA = "code", "formula"  # Each stretch of these is one token.
 HIDDEN = "hidden"  # Markup that stays in the source text, such as the underscores of _this_.
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from defextract.text.candidates import Candidate, candidates, term_key
 from defextract.text.document import LABEL
-from defextract.text.facts import FACT_INDEX, Flags, fact_matrix
+from defextract.text.facts import FACT_INDEX, fact_matrix
+from defextract.text.outline import Flags
 from defextract.text.references import joined_sentences
 from defextract.text.sentence import Sentence
 

@@ -8,6 +8,7 @@ import sentencex
 
 from defextract import limits
 from defextract.errors import InputError
+from defextract.text.lexicon import usual_tags
 
 # Follows the English Web Treebank, which the tagger learned from: hyphens and clitics are tokens.
 _TOKEN = regex.compile(
@@ -30,6 +31,9 @@ _TOKEN = regex.compile(
 )
 _LONG_ASIDE = regex.compile(r"""\((?=[^()]{150})|\[(?=[^][]{150})|“(?=[^”]{150})|(?<!\S)"(?=[^"]{150})""")
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
+# The splitter never breaks after what may be an abbreviation, such as "no." or "vitamin C.".
+_AFTER_A_STOP = regex.compile(r"(?<=[\w)])(?<!\b(?:[ei]\.[ge]|cf|vs|viz))\. (?=(\p{Lu}\p{Ll}*)[ ,])")
+_OPENING_TAGS = ("DT", "PRP", "IN", "WRB", "EX", "RB", "CC")
 
 
 def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
@@ -53,7 +57,14 @@ def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]
         if not _CONTINUES.match(text, boundary["start_index"]):
             at = boundary["start_index"]
             starts.append(at - (text[at - 1] != shown[at - 1]))
+    starts = sorted({*starts, *(stop.end() for stop in _AFTER_A_STOP.finditer(text) if _is_break(stop))})
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         piece = text[start:end]
         if piece.strip():
             yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def _is_break(stop: regex.Match[str]) -> bool:
+    """Whether a sentence, not just a number or a title, stands before it, and a word like "The" or "If" after."""
+    before = stop.string[max(stop.start() - 40, 0) : stop.start()].rpartition(". ")[2]
+    return before.count(" ") > 1 and usual_tags().get(stop[1].lower(), "").startswith(_OPENING_TAGS)

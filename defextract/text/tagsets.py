@@ -1,6 +1,7 @@
 """Tag sets, and the word classes that rules can name in either of the two common ones."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 PENN_NAMES = {
     "CC": "a conjunction", "CD": "a number", "DT": "a determiner", "EX": "existential “there”",
@@ -39,6 +40,23 @@ CLASSES = {
 CLASSES_OF_TAG = {
     tag: tuple(name for name, (_, tags) in CLASSES.items() if tag in tags.split())
     for tag in TAGSETS["penn"] | TAGSETS["universal"]
+}
+
+
+class WordClass(NamedTuple):
+    """A class whose words a model learns. They count only as these parts of speech, in an outline's letters."""
+
+    reading: str
+    letters: str
+
+
+WORD_CLASSES = {
+    "naming-verb": WordClass("a verb that introduces a name", "VvPG"),
+    "defining-verb": WordClass("a verb that leads from a term to its meaning", "VvPG"),
+    "reporting-verb": WordClass("a verb that only tells something about its subject", "VvP"),
+    "kind-noun": WordClass("a noun that says what kind of thing is defined", "N"),
+    "vague-noun": WordClass("a noun that seldom names a term", "N"),
+    "vague-adjective": WordClass("an adjective that seldom belongs to a term", "JP"),
 }
 
 

@@ -16,7 +16,7 @@ HAND_FEATURES = {
     "is a": "be DET",
     "foreign word is": "FW be",
     "pronoun": "i | we | you | they | my | your | it",
-    "punctuation": 'any (":" | "-" | "--") any',
+    "punctuation": 'any (":" | [dash]) any',
     "keyword": "[keyword]",
     "rendering": "[bold] | [italic]",
     "organisation": "[organisation]",

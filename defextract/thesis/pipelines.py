@@ -8,6 +8,7 @@ import numpy as np
 
 from defextract.corpora import Corpus
 from defextract.estimators import DefinitionClassifier
+from defextract.evolution.grammar import Grammar
 from defextract.evolution.loop import Search
 from defextract.model.loading import as_model
 from defextract.model.model import Model
@@ -27,6 +28,7 @@ def combined(
     *,
     runs: int = 10,
     features: Iterable[Any] = (),
+    grammar: Grammar | None = None,
     gp_search: Search = GP_SEARCH,
     ga_search: Search = _COMBINED_SEARCH,
     tagger: Any = None,
@@ -44,7 +46,9 @@ def combined(
     shared: dict[str, Any] = {"engine": engine, "random_state": random_state}
     found: list[RuleRun] = []
     try:
-        found = evolve_rules(corpus, objects, runs=runs, search=gp_search, n_jobs=n_jobs, progress=progress, **shared)
+        found = evolve_rules(
+            corpus, grammar or objects, runs=runs, search=gp_search, n_jobs=n_jobs, progress=progress, **shared
+        )
         return learn_weights(corpus, [*found, *written], search=ga_search, **shared)
     except KeyboardInterrupt as interrupt:
         if not (found := interrupt.finished if isinstance(interrupt, CutShort) else found):
@@ -58,6 +62,7 @@ def cascade(
     learner: Callable[[Corpus, float], Any] | None = None,
     *,
     kappas: tuple[float, float] = (3.0, 0.5),
+    grammar: Grammar | None = None,
     tagger: Any = None,
     random_state: int = 0,
 ) -> Model:
@@ -67,7 +72,7 @@ def cascade(
     """
 
     def default(part: Corpus, kappa: float) -> DefinitionClassifier:
-        return DefinitionClassifier(max_rules=200, kappa=kappa, random_state=random_state).fit(
+        return DefinitionClassifier(max_rules=200, kappa=kappa, grammar=grammar, random_state=random_state).fit(
             part.sentences, part.labels
         )
 

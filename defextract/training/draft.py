@@ -1,4 +1,4 @@
-"""A model in the making, and the GA runs that weigh its rules."""
+"""A model in the making: its rules, the rows that they fire on, and their weights."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,6 +9,8 @@ import numpy as np
 from defextract.errors import check_count
 from defextract.evolution.fitness import WeightProblem
 from defextract.evolution.ga import Weights
+from defextract.evolution.guide import Residuals
+from defextract.evolution.likelihood import Likelihood
 from defextract.evolution.loop import Generation, evolve
 from defextract.model.features import EVOLVED, WeightedRule, feature_rows
 from defextract.model.model import Model
@@ -22,6 +24,9 @@ from defextract.training.settings import Settings
 _WEIGHING_ROWS = 200_000
 _LEAST_PENALTY = 0.5
 _LEAST_WEIGHT = 0.02
+_MOST_OVERLAP = 0.9  # Two rules that share more of their rows than this are one rule said twice.
+_BASE_RATE_PENALTY = 1e-3
+_LABELS_IN_PRUNING, _LABELS_IN_THRESHOLD = 0.5, 0.1
 
 
 class Stage(NamedTuple):
@@ -32,12 +37,22 @@ class Stage(NamedTuple):
 
 
 class Member(NamedTuple):
+    """`prior` is the weight that the penalty pulls toward."""
+
     rule: WeightedRule
     rows: Rows
+    prior: float = 0.0
+
+
+class Sample(NamedTuple):
+    """Some rows, and the likelihood in which they stand for all."""
+
+    rows: Rows
+    likelihood: Likelihood
 
 
 class Draft:
-    """Its state changes in single assignments, so it is whole at any interruption."""
+    """Its members change in single assignments, so it is whole at any interruption."""
 
     def __init__(
         self, examples: Examples, settings: Settings, seed: int, features: Iterable[Any], start: Model | None
@@ -51,79 +66,124 @@ class Draft:
         rules = [replace(weighted, weight=weighted.weight * start.slope) for weighted in start.rules] if start else []
         written, self.notes = examples.usable(features)
         rules += [WeightedRule(feature, 0.0) for feature in written if all(feature != w.rule for w in rules)]
-        self.members = [Member(weighted, feature_rows(weighted.rule, self.matcher)) for weighted in rules]
-        positive, negative = (examples.counts[side].sum() for side in (examples.labels, ~examples.labels))
-        self.intercept = start.intercept if start else float(np.log(positive / negative))
+        self.members = [
+            Member(
+                weighted, np.sort(feature_rows(weighted.rule, self.matcher)), weighted.weight * settings.trusts_start
+            )
+            for weighted in rules
+        ]
+        self.intercept = start.intercept if start else examples.base_log_odds
+        self._given = len(self.members)  # These stay, whatever their weights come to.
+        self.refused: set[Rule] = set()
         self.history: list[Stage] = []
+        self.values = self._values()
 
     def seed(self) -> int:
         return int(self.random.integers(2**63))
 
-    def values(self) -> Floats:
-        values = np.full(len(self.examples), self.intercept)
+    def _values(self) -> Floats:
+        values = np.full(len(self.examples), self.intercept) + self.examples.offsets
         for member in self.members:
             values[member.rows] += member.rule.weight
         return values
 
+    def residuals(self, sample: Sample) -> Residuals:
+        """After the shift of all values that fits best, so that no rule is spent on the base rate."""
+        likelihood, values = sample.likelihood, self.values[sample.rows]
+        slopes, curves = Residuals.of(likelihood.labels, likelihood.chances(values), likelihood.counts)
+        shift = round(float(np.clip(slopes.sum() / (curves.sum() + 1e-9), -1, 1)), 6)
+        return Residuals.of(likelihood.labels, likelihood.chances(values + shift), likelihood.counts)
+
     def penalty(self) -> float:
-        chances = sigmoid(self.values())
+        chances = self.examples.likelihood.chances(self.values)
         doubt = float((self.examples.counts * chances * (1 - chances)).sum())
         return max(round(self.settings.penalty * doubt, 3), _LEAST_PENALTY)
 
-    def add(self, rule: Rule, weight: float) -> Rows | None:
-        """The rows that the rule fires on; or None, if it adds nothing to tell rows apart and is left out."""
-        rows = np.sort(self.matcher.rows(rule))
-        known = (member.rows for member in self.members if len(member.rows) == len(rows))
-        if len(rows) in (0, len(self.examples)) or any(np.array_equal(np.sort(other), rows) for other in known):
-            return None
+    def add(self, rule: Rule, weight: float) -> bool:
+        """Whether it joins. It doesn't if it tells no rows apart, or nearly the same rows as a member."""
+        rows = np.sort(self.matcher.rows(rule)).astype(np.int32)
+        fires = np.zeros(len(self.examples), bool)
+        fires[rows] = True
+        alike = (m.rows for m in self.members if _MOST_OVERLAP * len(rows) < len(m.rows) < len(rows) / _MOST_OVERLAP)
+        overlaps = ((shared := int(fires[other].sum())) / (len(rows) + len(other) - shared) for other in alike)
+        if len(rows) in (0, len(self.examples)) or any(overlap > _MOST_OVERLAP for overlap in overlaps):
+            self.refused.add(rule)
+            return False
         self.members.append(Member(WeightedRule(rule, weight, EVOLVED), rows))
-        return rows
+        self.values[rows] += weight
+        return True
 
-    def drop_idle(self) -> None:
-        self.members = [m for m in self.members if m.rule.origin != EVOLVED or abs(m.rule.weight) >= _LEAST_WEIGHT]
+    def weigh(self, penalty: float | None = None) -> None:
+        """Fit all weights and the intercept at once, and drop the evolved rules that are left with next to none."""
+        rows, likelihood = self.sample(_WEIGHING_ROWS)
+        penalty = penalty or self.penalty()
+        *weights, intercept = likelihood.fit(
+            [*self.rows_among(rows), np.arange(len(rows))],
+            np.broadcast_to(self.examples.offsets, len(self.examples))[rows],
+            np.array([*(member.rule.weight for member in self.members), self.intercept]),
+            np.array([*(member.prior for member in self.members), self.intercept]),
+            np.array([*[penalty] * len(self.members), penalty if self.settings.trusts_start else _BASE_RATE_PENALTY]),
+        ).tolist()
+        self.reweigh(weights, intercept)
 
-    def weigh(self, generations: int, anchor: float | None = None) -> None:
-        """Run the GA from the present weights. An `anchor` is a penalty that pulls toward them, not toward zero."""
-        if not self.members or not generations:
-            return
-        rows, counts = self.sample(_WEIGHING_ROWS, self.values())
-        position = np.full(len(self.examples), -1)
+    def reweigh(self, weights: Iterable[float], intercept: float) -> None:
+        weighed = [m._replace(rule=replace(m.rule, weight=w)) for m, w in zip(self.members, weights, strict=True)]
+        kept = [m for at, m in enumerate(weighed) if at < self._given or abs(m.rule.weight) >= _LEAST_WEIGHT]
+        self.members, self.intercept = kept, intercept
+        self.values = self._values()
+
+    def finish(self) -> None:
+        """Fit the weights. Then let the GA drop the rules that do too little for the F-measure, and fit the rest."""
+        self.weigh()
+        search = self.settings.ga_search
+        if search.generations and len(self.members) > self._given:
+            problem = self._weight_problem(_LABELS_IN_PRUNING)
+            run = evolve(self.settings.ga_toolbox, search, self.seed(), [Weights(problem.fitted)], problem=problem)
+            self.history.append(Stage("GA", run.history))
+            self.reweigh([*problem.fitted[: self._given], *run.best[self._given :]], self.intercept)
+            self.weigh()
+
+    def _weight_problem(self, trust: float) -> WeightProblem:
+        """Rules fit their own examples too well, so the model's more modest chances stand in for part of each label."""
+        examples = self.examples
+        return WeightProblem(
+            [member.rows for member in self.members],
+            trust * examples.labels + (1 - trust) * sigmoid(self.values),
+            examples.counts,
+            kappa=self.settings.kappa,
+            rule_cost=self.settings.rule_cost,
+            offsets=examples.offsets,
+            fitted=[member.rule.weight for member in self.members],
+            fixed=range(self._given),
+        )
+
+    def rows_among(self, rows: Rows) -> list[Rows]:
+        """For each member, which of these rows it fires on."""
+        position = np.full(len(self.examples), -1, np.int32)
         position[rows] = np.arange(len(rows))
-        features = [(found := position[member.rows])[found >= 0] for member in self.members]
-        genes = [*(member.rule.weight for member in self.members), self.intercept]
-        # A hand-written rule was not picked for fitting these examples, so it needs little holding back.
-        full = self.penalty()
-        own = [*(full if member.rule.origin == EVOLVED else _LEAST_PENALTY for member in self.members), 1e-3]
-        penalties, prior = (anchor, genes) if anchor else (own, 0.0)
-        problem = WeightProblem(features, self.examples.labels[rows], counts, penalties=penalties, prior=prior)
-        search = replace(self.settings.ga_search, generations=generations)
-        varied = (Weights(genes * self.random.normal(1, 0.05, len(genes))) for _ in range(search.population - 1))
-        run = evolve(self.settings.ga_toolbox, search, self.seed(), [Weights(genes), *varied], problem=problem)
-        self.history.append(Stage("GA", run.history))
-        *weights, intercept = map(float, run.best)
-        weighed = [Member(replace(m.rule, weight=w), m.rows) for m, w in zip(self.members, weights, strict=True)]
-        self.members, self.intercept = weighed, intercept
+        return [(found := position[member.rows])[found >= 0] for member in self.members]
 
-    def sample(self, size: int, values: Floats) -> tuple[Rows, Floats]:
+    def sample(self, size: int) -> Sample:
         """About `size` rows, preferring those that are most wrong, with counts that undo the preference."""
         examples = self.examples
         if len(examples) <= size:
-            return np.arange(len(examples)), examples.counts
-        wrong = examples.counts * abs(examples.labels - sigmoid(values))
+            return Sample(np.arange(len(examples)), examples.likelihood)
+        wrong = examples.counts * abs(examples.likelihood.labels - examples.likelihood.chances(self.values))
         chances = wrong + 0.2 * wrong.mean()
+        certain = examples.labels & (examples.choices is not None)  # No choice may lose its right answer.
         for _ in range(8):
-            chances = np.minimum(chances * size / chances.sum(), 1)
+            chances = np.maximum(np.minimum(chances * size / chances.sum(), 1), certain)
         rows = np.flatnonzero(self.random.random(len(examples)) < chances)
-        return rows, examples.counts[rows] / chances[rows]
+        return Sample(rows, examples.likelihood.sampled(rows, chances[rows]))
 
     def rules(self) -> tuple[WeightedRule, ...]:
         return tuple(replace(member.rule, weight=round(member.rule.weight, 4)) for member in self.members)
 
     def model(self) -> Model:
         rules, firings = self.rules(), [member.rows for member in self.members]
-        problem = WeightProblem(firings, self.examples.labels, self.examples.counts, kappa=self.settings.kappa)
-        intercept = round(self.intercept, 4)
-        threshold = problem.threshold([*(rule.weight for rule in rules), intercept]) - intercept
+        intercept, threshold = round(self.intercept, 4), 0.0
+        if self.examples.unit in ("sentence", "term"):  # The stages of a model of definitions decide nothing alone.
+            threshold = self._weight_problem(_LABELS_IN_THRESHOLD).threshold([rule.weight for rule in rules])
         return self.examples.model(
             rules,
             firings,

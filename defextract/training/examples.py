@@ -1,49 +1,58 @@
 """Labelled rows to learn from, and what a finished model records about them."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from defextract.errors import InputError, ModelError, RuleError
+from defextract.evolution.likelihood import Likelihood
 from defextract.model.features import Feature, WeightedRule, as_feature, missing_annotation
 from defextract.model.model import Model
+from defextract.rules.objects import STAND_INS
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
-from defextract.scoring import Floats
-from defextract.text.facts import Flags
+from defextract.scoring import Floats, binary_labels
+from defextract.text.outline import Flags
 from defextract.text.tagging import tag
 from defextract.text.tagsets import tagset_of
 
 logger = logging.getLogger(__name__)
 
 
-def binary_labels(labels: Any, count: int) -> Flags:
-    """Labels as booleans, checked against the number of sentences."""
-    array = np.asarray(list(labels) if isinstance(labels, Iterable) else labels)
-    if array.shape != (count,):
-        raise InputError(f"there are {count} sentences but {array.size} labels; give one label a sentence")
-    for value in array.tolist():
-        if value not in (0, 1):
-            raise InputError(f"labels must be 1 or True for a definition and 0 or False otherwise; got {value!r}")
-    return array.astype(bool)
+def _counts(weights: Any, count: int) -> Floats:
+    try:
+        counts = np.array(np.broadcast_to(1.0 if weights is None else weights, count), float)
+    except (TypeError, ValueError):
+        raise InputError(f"sample_weight must hold one number for each of the {count} sentences") from None
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise InputError("sample_weight must hold only numbers of 0 or more")
+    return counts
 
 
 @dataclass(frozen=True)
 class Examples:
-    """`counts` says how many examples each row stands for, and `groups` numbers the documents."""
+    """`counts` says how many examples each row stands for, and `groups` numbers the documents.
+
+    `offsets` are log-odds that the rows start from.
+    `choices` is as for a `Likelihood`. `quote` gives a row as text, or None if it may not be quoted.
+    """
 
     table: Table
     labels: Flags
     counts: Floats
     groups: Rows | None = None
+    offsets: Floats | float = 0.0
+    choices: Rows | None = None
+    quote: Callable[[int], str | None] | None = None
 
     @classmethod
-    def of_sentences(cls, sentences: Iterable[Any], labels: Any, tagger: Any = None) -> "Examples":
+    def of_sentences(cls, sentences: Iterable[Any], labels: Any, tagger: Any = None, weights: Any = None) -> "Examples":
         tagged = tag(sentences, tagger)
-        examples = cls(Table.of_sentences(tagged), binary_labels(labels, len(tagged)), np.ones(len(tagged)))
+        examples = cls(Table.of_sentences(tagged), binary_labels(labels, len(tagged)), _counts(weights, len(tagged)))
         return examples.checked()
 
     def __len__(self) -> int:
@@ -52,16 +61,33 @@ class Examples:
     def checked(self) -> "Examples":
         if not len(self):
             raise InputError("there are no examples to learn from")
-        if self.labels.all() or not self.labels.any():
+        if len(classes := np.unique(self.labels[self.counts > 0])) < 2:
             raise InputError(
-                f"all {len(self)} labels are of one class ({int(self.labels[0])}); "
+                f"all {len(self)} labels are of one class ({int(classes.any())}); "
                 "learning needs both definitions and other examples"
             )
         return self
 
     @property
     def unit(self) -> str:
-        return "sentence" if self.table.facts is None else "term"
+        if self.table.facts is None:
+            return "sentence"
+        return "term" if self.table.candidates is not None else "definition" if self.choices is None else "span"
+
+    @property
+    def tagset(self) -> str:
+        tokens = (self.table.vocabulary.tokens[number] for number in self.table.ids[:20_000].tolist())
+        return tagset_of(token.tag for token in tokens if token.word.isalpha())
+
+    @property
+    def base_log_odds(self) -> float:
+        if np.ndim(self.offsets) or self.choices is not None:
+            return 0.0
+        return float(np.log(self.counts[self.labels].sum() / self.counts[~self.labels].sum()))
+
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        return Likelihood(self.labels.astype(float), self.counts, self.choices)
 
     def check_start(self, model: Model) -> None:
         if model.unit != self.unit or model.gate is not None:
@@ -87,21 +113,14 @@ class Examples:
             logger.warning("%s", note)
         return [feature for feature, lack in missing.items() if not lack], note
 
-    def take(self, rows: Rows) -> "Examples":
-        groups = None if self.groups is None else self.groups[rows]
-        return Examples(self.table.take(rows), self.labels[rows], self.counts[rows], groups)
-
     def model(self, rules: Iterable[WeightedRule], firings: Sequence[Rows], **fields: Any) -> Model:
         """A model of these rules, with each one's record on these examples and the tag set they have."""
-        tokens = self.table.vocabulary.tokens
-        tagset = tagset_of(
-            tokens[n].tag for n in self.table.vocabulary.ids[:20_000].tolist() if tokens[n].word.isalpha()
-        )
+        tokens, tagset = self.table.vocabulary.tokens, self.tagset
         model = Model(
             tuple(rules),
             unit=self.unit,
             tagset=tagset,
-            tags=tuple(sorted({token.tag for token in tokens[2:]})) if tagset == "custom" else (),
+            tags=tuple(sorted({token.tag for token in tokens[len(STAND_INS) :]})) if tagset == "custom" else (),
             **fields,
         )
         values = model.values(self.table, firings=firings)
@@ -111,24 +130,29 @@ class Examples:
         return replace(model, rules=tuple(described))
 
     def _described(self, weighted: WeightedRule, rows: Rows, values: Floats) -> WeightedRule:
-        if not len(rows):
+        if not self.counts[rows].sum():
             return replace(weighted, precision=None, coverage=0.0, example=None)
         counts, labels = self.counts[rows], self.labels[rows]
         agreeing = rows[labels == (weighted.weight > 0)]
-        pool = (agreeing if len(agreeing) else rows)[:300]
-        # Short and clear: about ten tokens, and a value that leans the rule's way.
-        row = int(pool[np.argmin(abs(self.table.lengths[pool] - 12) - np.sign(weighted.weight) * values[pool])])
-        sentence = self.table.sentences[row]
-        text = sentence.text
-        if self.table.candidates is not None:
-            start, end = (
-                sentence.starts[self.table.candidates[row].start],
-                sentence.ends[self.table.candidates[row].end - 1],
-            )
-            text = f"{text[:start][-200:]}⟦{text[start:end]}⟧{text[end:]}"
+        pool = agreeing if len(agreeing) else rows
+        pool = pool[:: len(pool) // 60 + 1]
+        # Short and clear: about sixty characters, and a value that leans the rule's way.
+        leaning = np.sign(weighted.weight) * values[pool]
+        texts = zip(map(self.quote or self._quote, pool.tolist()), leaning.tolist(), strict=True)
+        _, example = min(
+            ((abs(len(text) - 60) / 10 - lean, text[:400]) for text, lean in texts if text), default=(0, None)
+        )
         return replace(
             weighted,
             precision=round(float(counts[labels].sum() / counts.sum()), 4),
             coverage=round(float(counts.sum() / self.counts.sum()), 6),
-            example=text[:400],
+            example=example,
         )
+
+    def _quote(self, row: int) -> str:
+        sentence = self.table.sentences[row]
+        if self.table.candidates is None:
+            return sentence.text
+        term, text = self.table.candidates[row], sentence.text
+        start, end = sentence.starts[term.start], sentence.ends[term.end - 1]
+        return f"{text[:start][-200:]}⟦{text[start:end]}⟧{text[end:]}"

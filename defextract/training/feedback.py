@@ -5,40 +5,39 @@ from typing import Any
 
 import numpy as np
 
-from defextract.errors import InputError
+from defextract.errors import InputError, check_count
+from defextract.evolution.likelihood import Likelihood
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.review.decisions import ACCEPTED, UNDECIDED, Decisions, read_decisions
-from defextract.training.draft import Draft
-from defextract.training.examples import Examples
-from defextract.training.settings import Settings
 
-_ANCHOR = 20.0  # How firmly each weight is held at its old value. Looser overfits, on held-out training books.
+_ANCHOR = 20.0  # How firmly each weight is held at its old value. Looser overfits, on held-out sources.
 
 
 def learn(decisions: Any, model: Any = None, *, random_state: int = 0) -> Model:
-    """A new model: the GA starts from the old weights, and moves them only as far as the decisions bear out.
+    """A new model, whose weights have moved from the old ones only as far as the decisions bear out.
 
-    `decisions` is a `Decisions` or its file, and `model` is by default the bundled one.
+    `decisions` is a `Decisions` or its file, and `model` is by default the bundled one. The fit has one best
+    answer, so `random_state` changes nothing.
     """
+    check_count("random_state", random_state, 0)
     model = as_model(model)
     decisions = decisions if isinstance(decisions, Decisions) else read_decisions(decisions)
-    decided = [
-        (item.mention, item.state == ACCEPTED) for item in decisions.items if item.mention and item.state != UNDECIDED
-    ]
+    decided = [(item.site, item.state == ACCEPTED) for item in decisions.items if item.site and item.state != UNDECIDED]
     if not decided:
         raise InputError("there is nothing to learn from: no entry that a model found was accepted or rejected")
-    table = model.table_of([mention for mention, _ in decided])
-    examples = Examples(table, np.array([label for _, label in decided]), np.ones(len(decided)))
-    draft = Draft(examples, Settings(), random_state, (), replace(model, gate=None))
-    draft.weigh(draft.settings.ga_search.generations, _ANCHOR)
-    intercept = round(draft.intercept, 4)
+    count = len(decided)
+    firings, rest = model.firings_at([site for site, _ in decided])
+    features = [*firings, np.arange(count)]
+    old = np.array([*(model.slope * weighted.weight for weighted in model.rules), model.intercept])
+    likelihood = Likelihood(np.array([label for _, label in decided], float), np.ones(count))
+    *weights, intercept = likelihood.fit(features, model.slope * rest, old, old, np.full(len(old), _ANCHOR)).tolist()
     return replace(
         model,
-        rules=draft.rules(),
-        slope=1.0,
-        intercept=intercept,
-        threshold=round(model.log_odds(model.threshold) - intercept, 6),  # At the same score as before.
-        notes=f"{model.notes} Updated from {len(decided)} review decisions.".strip(),
-        history=tuple(draft.history),
+        rules=tuple(
+            replace(w, weight=round(weight / model.slope, 4)) for w, weight in zip(model.rules, weights, strict=True)
+        ),
+        intercept=round(intercept, 4),
+        threshold=round((model.log_odds(model.threshold) - intercept) / model.slope, 6),  # At the same score as before.
+        notes=f"{model.notes} Updated from {count} review decisions.".strip(),
     )

@@ -1,6 +1,6 @@
 """What a training run can be told."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -8,11 +8,16 @@ from typing import Any
 from defextract.errors import InputError, check_count
 from defextract.evolution.ga import ga_toolbox
 from defextract.evolution.gp import gp_toolbox
+from defextract.evolution.grammar import Grammar
 from defextract.evolution.loop import Search
 from defextract.rules.tree import Rule
 
 _GP_SEARCH = Search(population=150, generations=8, elite=1, crossover=0.15, mutation=0.95)
-_GA_SEARCH = Search(population=8, generations=24, elite=1, crossover=0.5, mutation=0.7, patience=4)
+_GA_SEARCH = Search(population=20, generations=25, elite=2, crossover=0.5, mutation=0.9, patience=8)
+
+
+def _anything(rule: Rule) -> bool:
+    return True
 
 
 @dataclass(frozen=True)
@@ -28,17 +33,23 @@ class Settings:
     penalty: float = 0.06
     cost: float = 0.01
     caution: float = 0.3
+    rule_cost: float = 1e-4  # The share of the F-measure that a rule must earn for the GA to keep it.
     kappa: float = 1.0
     gp_search: Search = _GP_SEARCH
     ga_search: Search = _GA_SEARCH
     gp_toolbox: Any = field(default_factory=gp_toolbox)
     ga_toolbox: Any = field(default_factory=ga_toolbox)
-    objects: Sequence[Rule] | None = None
+    grammar: Grammar | None = None  # By default, that of the objects in the examples which rules `may_name`.
+    may_name: Callable[[Rule], bool] = _anything
+    allows: Callable[[Rule], bool] = _anything  # Whether a rule may join the model.
+    trusts_start: bool = False  # Whether the penalty pulls toward the weights of the starting model, not toward zero.
     engine: str = "bits"
     progress: bool = False
 
     def __post_init__(self) -> None:
         check_count("max_rules", self.max_rules)
+        if not isinstance(self.grammar, Grammar | None):
+            raise InputError(f"grammar must be an evolution.Grammar; got a {type(self.grammar).__name__}")
         for name in ("penalty", "cost", "kappa"):
             if not (isinstance(value := getattr(self, name), Real) and 0 < float(value) < 1e9):
                 raise InputError(f"{name} must be a number above 0; got {value!r}")

@@ -5,22 +5,25 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from defextract.corpora import Corpus
+from defextract.corpora.passages import Passage
 from defextract.errors import InputError
 from defextract.evolution.fitness import count_shifted
-from defextract.glossary.ranking import votes
+from defextract.evolution.grammar import Grammar
+from defextract.glossary.ranking import mention_votes
+from defextract.model.definitions import DefinitionModel
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.rules.table import Table
 from defextract.scoring import Floats
-from defextract.text.candidates import marked_term, term_key
-from defextract.text.document import KEY_TERM
-from defextract.text.facts import Flags
+from defextract.text.candidates import marked_keys
 from defextract.text.mentions import Mentions, find_mentions
+from defextract.text.outline import Flags
 from defextract.text.sentence import Sentence
+from defextract.training.calibration import fitted_line
 from defextract.training.examples import Examples
+from defextract.training.importance import IMPORTANCE, importance_examples, with_importance
 from defextract.training.rounds import Interrupted, train
 from defextract.training.settings import Settings
 
@@ -35,27 +38,29 @@ def train_terms(
     max_rules: int = 400,
     features: Iterable[Any] = (),
     start: Any = None,
+    grammar: Grammar | None = None,
     random_state: int = 0,
     engine: str = "bits",
     progress: bool = False,
 ) -> Model:
-    """Learn a model of the bundled kind, which picks the terms too, from documents with marked terms.
+    """Learn a model that picks key terms, from documents with marked terms.
 
     `features` are hand-written rules to weigh beside the evolved ones. `start` is a model to go on from.
+    From a model of definitions, such as the bundled one, that trains its rules of importance, by which `top` chooses.
     """
     if not corpus.documents:
         raise InputError("a term model needs documents whose key terms are marked: CNXML, or HTML with <dfn>")
-    settings = replace(TERM_SETTINGS, max_rules=max_rules, engine=engine, progress=progress)
+    options: dict[str, Any] = {"max_rules": max_rules, "grammar": grammar, "engine": engine, "progress": progress}
+    start, settings = start and as_model(start), replace(TERM_SETTINGS, **options)
+    if isinstance(start, DefinitionModel):
+        start.check_tags(corpus.sentences)
+        examples = importance_examples(start, [Passage(document, []) for document in corpus.documents], engine)
+        return with_importance(start, examples, replace(IMPORTANCE, **options), random_state, features)
     try:
-        model = train(term_examples(corpus.documents), settings, random_state, features, start and as_model(start))
+        model = train(term_examples(corpus.documents), settings, random_state, features, start)
     except Interrupted as interrupted:
         raise Interrupted(calibrated(interrupted.model, corpus.documents)) from None
     return calibrated(model, corpus.documents)
-
-
-def marked_keys(sentence: Sentence) -> set[str]:
-    spans = (marked_term(sentence, mark.start, mark.end) for mark in sentence.marked if mark.name == KEY_TERM)
-    return {term_key(sentence.tokens[start:end]) for start, end in spans if start < end}
 
 
 def mention_labels(mentions: Mentions, document: Sequence[Sentence]) -> Flags:
@@ -70,17 +75,10 @@ def mention_labels(mentions: Mentions, document: Sequence[Sentence]) -> Flags:
     return marked
 
 
-def term_examples(
-    documents: Documents, counts: Sequence[float] | None = None, groups: Sequence[int] | None = None
-) -> Examples:
-    """`counts` weighs each document's examples, and `groups` says which documents belong together."""
+def term_examples(documents: Documents) -> Examples:
     found = [find_mentions(document) for document in documents]
     labels = np.concatenate([mention_labels(*pair) for pair in zip(found, documents, strict=True)])
-    sizes = [len(mentions) for mentions in found]
-    weights = np.repeat(np.ones(len(found)) if counts is None else counts, sizes)
-    return Examples(
-        Table.of_mentions(found), labels, weights, None if groups is None else np.repeat(groups, sizes)
-    ).checked()
+    return Examples(Table.of_mentions(found), labels, np.ones(len(labels))).checked()
 
 
 class _Valued(NamedTuple):
@@ -94,26 +92,11 @@ def _valued(model: Model, document: Sequence[Sentence]) -> _Valued:
     return _Valued(mentions, model.values(Table.of_mentions([mentions])), set().union(*map(marked_keys, document)))
 
 
-def _voted(model: Model, document: _Valued) -> tuple[list[float], list[bool], int]:
-    ranked = votes(document.mentions, model.log_odds(document.values))
-    return [vote.log_odds for vote in ranked], [vote.key in document.marked for vote in ranked], len(document.marked)
-
-
-def term_votes(model: Model, documents: Documents) -> Iterable[tuple[list[float], list[bool], int]]:
-    """For each document: its terms' log-odds, best first; whether each is marked; and how many terms are."""
-    return (_voted(model, _valued(model, document)) for document in documents)
-
-
 def calibrated(model: Model, documents: Documents) -> Model:
     """Training fits single mentions, but an entry's score sums several. Refit its scale and threshold on entries."""
     valued = [_valued(model, document) for document in documents]
     for _ in range(2):  # The sum changes a little with the scale.
-        log_odds, labels = _pooled(model, valued)
-        likely = log_odds > -1  # One line can't fit all scores, so it fits those that a glossary shows.
-        if min(labels[likely].sum(), (~labels[likely]).sum()) < 20:
-            break
-        line = LogisticRegression().fit(log_odds[likely, None], labels[likely])
-        slope, shift = max(float(line.coef_[0, 0]), 0.1), float(line.intercept_[0])
+        slope, shift = fitted_line(*_pooled(model, valued), least=-1)
         model = replace(model, slope=round(model.slope * slope, 4), intercept=round(model.intercept * slope + shift, 4))
     log_odds, labels = _pooled(model, valued)
     threshold = count_shifted(log_odds, labels, ~labels).threshold
@@ -121,5 +104,11 @@ def calibrated(model: Model, documents: Documents) -> Model:
 
 
 def _pooled(model: Model, documents: list[_Valued]) -> tuple[Any, Any]:
-    log_odds, labels, _ = zip(*(_voted(model, document) for document in documents), strict=True)
-    return np.concatenate(log_odds), np.concatenate(labels).astype(bool)
+    votes = [
+        (vote, marked)
+        for mentions, values, marked in documents
+        for vote in mention_votes(mentions, model.log_odds(values))
+    ]
+    return np.array([vote.log_odds for vote, _ in votes]), np.array(
+        [vote.key in marked for vote, marked in votes], bool
+    )

@@ -61,3 +61,12 @@ def table(header, rows):
             flush=True,
         )
     print()
+
+
+def calibration_table(name, scores, labels):
+    bands = {f"{low:.1f} to {low + 0.2:.1f}": (low <= scores) & (scores < low + 0.2001) for low in (0.1, 0.3, 0.5, 0.7)}
+    bands["0.9 and over"] = scores >= 0.9
+    rows = [
+        [band, on.sum(), float(scores[on].mean()), float(labels[on].mean())] for band, on in bands.items() if on.any()
+    ]
+    table([name, "count", "mean score", "share right"], rows)

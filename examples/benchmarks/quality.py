@@ -2,16 +2,13 @@
 
 import numpy as np
 from chapters import Chapter, glossary_scores
-from common import ngram_baseline, run, spread_of, table, texts
+from common import calibration_table, ngram_baseline, run, split, spread_of, table, texts
 from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 
 import defextract
-from defextract import Decisions, DefinitionClassifier, read_corpus
-from defextract.glossary.definitions import find_definition
+from defextract import DefinitionClassifier, read_corpus
 from defextract.scoring import score
-from defextract.text.candidates import marked_term
-from defextract.training.terms import term_votes
 
 SEEDS = (0, 1, 2)
 
@@ -24,22 +21,26 @@ def glossaries(data):
     )
 
 
+def _deft_fit(data, size, seed, borrow):
+    train, dev = split(data, None)
+    train = train.take(np.random.default_rng(seed).permutation(len(train))[:size])
+    if borrow is None:
+        return ngram_baseline().fit(texts(train), train.labels).predict_proba(texts(dev))[:, 1], 0.5
+    model = DefinitionClassifier(borrow=borrow, random_state=seed).fit(train.sentences, train.labels).model_
+    return model.predict_proba(dev.sentences)[:, 1], model.scores(model.threshold)
+
+
 def deft(data):
-    train, dev = (read_corpus(data / "deft" / part) for part in ("train", "dev"))
-    labels, known = np.array(dev.labels), set(train.sentences)
-    new = np.array([sentence not in known for sentence in dev.sentences])
-    models = Parallel(-1)(
-        delayed(DefinitionClassifier(random_state=s).fit)(train.sentences, train.labels) for s in SEEDS
-    )
-    rows = []
-    for name, group in (("rules", models), ("tf-idf", [ngram_baseline().fit(train.sentences, train.labels)])):
-        said = [model.predict(dev.sentences) for model in group]
-        rows.append([name, *(spread_of([score(labels[on], x[on]).f for x in said]) for on in (new | ~new, new))])
-    table(["DEFT dev F1", f"all {len(dev)}", f"the {new.sum()} not in train"], rows)
-    print(
-        "By seed:", [f"{score(labels, m.predict(dev.sentences)).f:.3f} ({len(m.model_.rules)} rules)" for m in models]
-    )
-    _calibration("DEFT dev", models[0].predict_proba(dev.sentences)[:, 1], labels)
+    train, dev = split(data, None)
+    labels, known = np.array(dev.labels), set(texts(train))
+    new, rows, found = np.array([text not in known for text in texts(dev)]), [], {}
+    for size in (500, 2000, len(train)):
+        for name, borrow in (("with borrowed rules", True), ("without", False), ("tf-idf", None)):
+            runs = found[name] = Parallel(-1)(delayed(_deft_fit)(data, size, seed, borrow) for seed in SEEDS)
+            f1 = ([score(labels[on], (chances >= least)[on]).f for chances, least in runs] for on in (new | ~new, new))
+            rows.append([size, name, *map(spread_of, f1)])
+    table(["Sentences", "", f"DEFT dev F1, all {len(dev)}", f"the {new.sum()} not in train"], rows)
+    calibration_table("DEFT dev", found["with borrowed rules"][0][0], labels)
 
 
 def sizes(data):
@@ -68,35 +69,6 @@ def slovene(data):
     table(["Slovene, a held-out fifth", "precision", "recall", "F1"], [[name, *s[:3]] for name, s in scores.items()])
 
 
-def spans(data):
-    """Token F1, given the term, on the sentences with one term and one definition."""
-    dev = read_corpus(data / "deft/dev").tagged()
-    counts, used = {"patterns": np.zeros(2), "the sentence less its term": np.zeros(2)}, 0
-    for sentence, terms, definitions in zip(dev.sentences, dev.terms, dev.definitions, strict=True):
-        if len(terms) == len(definitions) == 1:
-            term, gold = sentence.tokens_within(*terms[0]), set(range(*sentence.tokens_within(*definitions[0])))
-            ours = set(range(*find_definition(sentence, *marked_term(sentence, *term))[:2]))
-            for name, said in zip(counts, (ours, set(range(len(sentence))) - set(range(*term))), strict=True):
-                counts[name] += 2 * len(said & gold), len(said) + len(gold)
-            used += 1
-    table([f"Definition span, {used} sentences", "token F1"], [[name, float(a / b)] for name, (a, b) in counts.items()])
-
-
-def calibration(data):
-    model = defextract.load()
-    log_odds, marked, _ = zip(*term_votes(model, read_corpus(data / "chapters").documents), strict=True)
-    _calibration("Validation chapters", 1 / (1 + np.exp(-np.concatenate(log_odds))), np.concatenate(marked))
-
-
-def _calibration(name, scores, labels):
-    bands = {f"{low:.1f} to {low + 0.2:.1f}": (low <= scores) & (scores < low + 0.2001) for low in (0.1, 0.3, 0.5, 0.7)}
-    bands["0.9 and over"] = scores >= 0.9
-    rows = [
-        [band, on.sum(), float(scores[on].mean()), float(labels[on].mean())] for band, on in bands.items() if on.any()
-    ]
-    table([name, "count", "mean score", "share right"], rows)
-
-
 def audit(data):
     rows = []
     for name, path in (("WCL", "wcl"), ("DEFT train", "deft/train")):
@@ -104,28 +76,12 @@ def audit(data):
         flipped = set(np.random.default_rng(0).choice(len(corpus), len(corpus) // 20, replace=False).tolist())
         corpus.labels = [1 - label if row in flipped else label for row, label in enumerate(corpus.labels)]
         found = [
-            doubt.row in flipped for doubt in defextract.audit(corpus, DefinitionClassifier(max_rules=100), n_jobs=-1)
+            doubt.row in flipped
+            for doubt in defextract.audit(corpus, DefinitionClassifier(max_rules=100, borrow=False), n_jobs=-1)
         ]
         rows.append([name, len(flipped), sum(found[:50]), sum(found[: len(flipped)]), sum(found[: 2 * len(flipped)])])
     table(["Corpus", "flipped (5%)", "among the top 50", "among the top 5%", "among the top 10%"], rows)
 
 
-def feedback(data):
-    """A stand-in tutor accepts the author's key terms among the 50 best of every other chapter."""
-    rows = []
-    for book in sorted(path for path in (data / "chapters").iterdir() if path.is_dir()):
-        chapters = [Chapter.read(path) for path in sorted(book.glob("*.html"))]
-        for reviewed, others in ((chapters[::2], chapters[1::2]), (chapters[1::2], chapters[::2])):
-            accepted, rejected = [], []
-            for chapter in reviewed:
-                for entry in defextract.extract(chapter.document.text, top=50):
-                    (accepted if chapter.places(entry) else rejected).append(entry)
-            models = defextract.load(), defextract.learn(Decisions.of(accepted, rejected))
-            scores = [glossary_scores(others, model) for model in models]
-            rows.append([book.name, len(accepted) + len(rejected), *(x for s in scores for x in (s.r_precision, s.f))])
-    rows.append(["mean", "", *np.mean([row[2:] for row in rows], axis=0).tolist()])
-    table(["Book", "decisions", "R-precision before", "F1 before", "R-precision after", "F1 after"], rows)
-
-
 if __name__ == "__main__":
-    run(__doc__, [glossaries, deft, sizes, wcl, slovene, spans, calibration, audit, feedback])
+    run(__doc__, [glossaries, deft, sizes, wcl, slovene, audit])

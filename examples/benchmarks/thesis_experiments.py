@@ -1,6 +1,8 @@
 """The thesis's experiments on DEFT. Every F is over three seeds, as "training / held-out"."""
 
+from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from common import ngram_baseline, run, split, table, texts
@@ -52,20 +54,41 @@ def hand_rules(data):
     table(["Hand-written grammar", *COLUMNS[:3]], rows)
 
 
+def many_features(corpus, count=60):
+    """The commonest pairs of a tag and the next, which no one has picked for being useful."""
+    pairs = Counter(pair for s in corpus.sentences for pair in set(pairwise(t.tag for t in s.tokens if t.tag)))
+    return [
+        f'tag:"{first}" tag:"{second}"'
+        for first, second in sorted(pairs, key=lambda pair: (-pairs[pair], pair))[:count]
+    ]
+
+
 def grid(data):
-    """Tables 6.1 to 6.5: fitness by selection, on the is-a category."""
-    selections = {name: {"selection": name} for name in ("roulette", "sus", "boltzmann", "rank", "tournament")}
+    """Tables 6.1 to 6.5: fitness by selection, on the is-a category, with enough features to need a search."""
+    search, features = (
+        replace(GA, generations=150, patience=None),
+        [*FEATURES.values(), *many_features(split(data, "is-a")[0])],
+    )
+    selections = {"the first population": {"search": replace(search, generations=0)}}
+    selections |= {name: {"selection": name} for name in ("roulette", "sus", "boltzmann", "rank", "tournament")}
     selections |= {
         "sus, per gene": {"crossover": "per_gene"},
         "sus, two-point": {"crossover": "two_point"},
-        "elite": {"search": ELITE},
+        "sus, elite": {"search": replace(search, elite=10)},
     }
+    jobs = [("is-a", {"features": features, "search": search, **options}) for options in selections.values()]
+    table(
+        ["Selection", *COLUMNS],
+        [[name, *_prf(t)] for name, t in zip(selections, _all(thesis.learn_weights, data, jobs), strict=True)],
+    )
+
+
+def fitnesses(data):
     measures = ("count_zero", "count_shifted", "distance_zero", "distance_shifted")
-    jobs = [
-        ("is-a", {"features": FEATURES, "search": GA, "fitness": m, **o}) for o in selections.values() for m in measures
-    ]
-    results = iter(_all(thesis.learn_weights, data, jobs))
-    table(["Selection", *measures], [[name, *(_f(next(results)) for _ in measures)] for name in selections])
+    results = _all(
+        thesis.learn_weights, data, [("is-a", {"features": FEATURES, "search": ELITE, "fitness": m}) for m in measures]
+    )
+    table(measures, [list(map(_f, results))])
 
 
 def kappa(data):
@@ -141,4 +164,4 @@ def combined(data):
 
 
 if __name__ == "__main__":
-    run(__doc__, [hand_rules, grid, kappa, weights, gp, combined])
+    run(__doc__, [hand_rules, grid, fitnesses, kappa, weights, gp, combined])

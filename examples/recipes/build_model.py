@@ -1,93 +1,82 @@
-"""Rebuild the bundled English model from OpenStax books. docs/models.md names the books and their commits.
+"""Rebuild the bundled English model. docs/models.md describes the data.
 
-Usage: python build_model.py BOOKS [--hold-out BOOK ...] [-o MODEL]
+Usage: python build_model.py DATA [--hold-out SOURCE ...] [-o MODEL]
 """
 
 import argparse
+import gc
 import random
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-from book_examples import TAGGER, excerpts, glossaries, key_marks, plain_statements, remarks, styled, term_lists, worded
-from seed_rules import SEEDS
+from glossaries import term_lists
+from variants import TAGGER, restyled, source_of, variants
 
-import defextract
 from defextract.corpora.marked import marked_corpus
-from defextract.evolution import Search
-from defextract.evolution.residuals import corpus_objects
+from defextract.corpora.passages import Passage
 from defextract.readers.cnxml import read_book
-from defextract.text.lexicon import DATA, book_rates
-from defextract.training.rounds import train
-from defextract.training.terms import TERM_SETTINGS, calibrated, term_examples
+from defextract.text.document import KEY_TERM
+from defextract.text.lexicon import DATA
+from defextract.training.definitions import DefinitionTraining, Plan
+from defextract.training.importance import IMPORTANCE, importance_examples, with_importance
+from defextract.training.targets import Targets
 
-NOTES = "Learned from OpenStax textbooks (CC BY 4.0), whose examples it quotes: see NOTICE.md."
-SEARCH = Search(population=250, generations=12, elite=3, crossover=0.15, mutation=0.95)
-CALIBRATING_CHAPTERS = 12
+NOTES = "Learned from openly licensed works, some of which it quotes: see NOTICE.md."
+# Log-odds: a chance of 0.25. The best threshold on the training passages themselves is too high for new text.
+THRESHOLD = -1.1
+CHAPTERS = 10  # Of each book, so that no one book's habits rule.
 FEWEST_TERMS = 5  # A chapter with fewer was not really marked.
-TYPICAL_TERMS = 700  # In a book. One with many more counts for less, so that its style does not rule.
-LEAST_RATE = 40  # Uses in a million. A rule may name only words that are common in any subject.
 
 
-def term_count(sentences):
-    return sum(len(key_marks(sentence)) for sentence in sentences)
+def key_marks(sentence):
+    return [mark for mark in sentence.marked if mark.name == KEY_TERM]
 
 
-def book_documents(book: Path):
-    """The book's plain chapters, and all its training documents with their weights."""
-    dice = random.Random(book.name)
-    chapters = list(read_book(book))
-    pairs = zip(chapters, marked_corpus(chapters, TAGGER).documents, strict=True)
-    chapters, plain = zip(*(pair for pair in pairs if term_count(pair[1]) >= FEWEST_TERMS), strict=True)
-    sentences, lists = [sentence for chapter in plain for sentence in chapter], list(glossaries(book))
-    weight = min((TYPICAL_TERMS / term_count(sentences)) ** 0.5, 1.3)
-    kinds = [
-        (plain, weight),
-        ([part for chapter in dice.sample(chapters, 3) for part in styled(chapter, dice)], 1),
-        ([excerpt for chapter in plain for excerpt in excerpts(chapter, dice)], 0.7 * weight),
-        (term_lists(lists, dice, 15), 0.5),
-        (worded(lists, sentences, dice, 300), 0.7),
-        (plain_statements(sentences, dice, 120), 1),
-        (remarks(lists, sentences, dice, 60), 1),
+def in_bold(sentence):
+    for mark in key_marks(sentence):
+        sentence = restyled(sentence, mark.start, mark.end, "bold")
+    return sentence
+
+
+def chapters(book: Path):
+    """Some of a book's chapters as plain text, since bold gives the label away, and a few with it."""
+    documents = list(read_book(book))
+    random.Random(book.name).shuffle(documents)
+    plain = (marked_corpus([document], TAGGER).documents[0] for document in documents)
+    marked = (chapter for chapter in plain if sum(len(key_marks(s)) for s in chapter) >= FEWEST_TERMS)
+    for number, chapter in zip(range(CHAPTERS), marked, strict=False):
+        yield Passage(chapter, [], book.name)
+        if number < 2:
+            yield Passage([in_bold(sentence) for sentence in chapter], [], book.name)
+
+
+def passage_files(data: Path):
+    return sorted((data / "definitions/train").glob("*/*.html"))
+
+
+def build(data: Path, held_out=()):
+    progress = sys.stderr.isatty()
+    files = [path for path in passage_files(data) if source_of(path) not in held_out]
+    books = [path.parent for path in sorted(data.glob("books/*/collections")) if path.parent.name not in held_out]
+    passages = [
+        *(own for path in files for own in variants(path)),
+        *(own for book in books for own in term_lists(book)),
     ]
-    return list(plain), [(document, count) for documents, count in kinds for document in documents]
-
-
-def is_general(item):
-    if item.kind == "word":
-        rate = max(book_rates().get(item.value + ending, 0) for ending in ("", "s", "d", "ed"))
-        return rate >= LEAST_RATE and (len(item.value) > 1 or item.value == "a")
-    # A term's own style is one of its facts, and punctuation reads better by its form than by its tag.
-    styles = ("bold", "italic", "smallcaps")
-    return item.kind != "suffix" and item.value not in styles and (item.kind != "tag" or item.value.isalpha())
-
-
-def learning_material(books):
-    """Plain chapters to calibrate on, and the examples."""
-    chapters, rows = [], []
-    for number, book in enumerate(books):
-        plain, weighed = book_documents(book)
-        # The next book could be like any of these, so each has the same say in the scale of scores.
-        chapters += plain[:CALIBRATING_CHAPTERS]
-        rows += [(document, count, number) for document, count in weighed]
-    return chapters, term_examples(*zip(*rows, strict=True))
-
-
-def build(chapters, examples, seeds=SEEDS, **changes):
-    objects = list(filter(is_general, corpus_objects(examples.table, 150)))
-    settings = replace(TERM_SETTINGS, objects=objects, gp_search=SEARCH, progress=sys.stderr.isatty(), **changes)
-    return replace(calibrated(train(examples, settings, 0, seeds), chapters), notes=NOTES)
+    targets = [Targets.of(passage) for passage in passages]
+    model = DefinitionTraining(targets, Plan().changed(progress=progress), seed=0).run()
+    model = replace(model, threshold=round((THRESHOLD - model.intercept) / model.slope, 4))
+    examples = importance_examples(model, [chapter for book in books for chapter in chapters(book)])
+    return replace(with_importance(model, examples, replace(IMPORTANCE, progress=progress), seed=0), notes=NOTES)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("books", type=Path)
-    parser.add_argument("--hold-out", nargs="+", default=[], help="folders of books to score on, not to learn from")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--hold-out", nargs="+", default=[], metavar="SOURCE", help="works not to learn from")
     parser.add_argument("-o", "--output", default=DATA / "english.json")
     arguments = parser.parse_args()
-    folders = sorted(path.parent for path in arguments.books.glob("*/collections"))
-    model = build(*learning_material([book for book in folders if book.name not in arguments.hold_out]))
+    gc.set_threshold(100_000)  # Millions of tokens stay alive, and each full collection would walk them all.
+    model = build(arguments.data, arguments.hold_out)
     model.save(arguments.output)
     print(repr(model))
-    for name in arguments.hold_out:
-        print(name, defextract.evaluate(model, defextract.read_corpus(arguments.books / name)), sep="\n")

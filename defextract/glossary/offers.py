@@ -1,0 +1,102 @@
+"""What each kind of model offers for a document: terms in order, and the places that define them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from defextract.glossary.ranking import Vote, mention_votes, site_votes
+from defextract.model.definitions import DefinitionModel, values_of
+from defextract.model.loading import english
+from defextract.model.model import Model
+from defextract.rules.table import Rows
+from defextract.scoring import Floats, sigmoid
+from defextract.text.candidates import leading_phrase, term_key
+from defextract.text.facts import FACTS
+from defextract.text.mentions import Mentions, find_mentions
+from defextract.text.sentence import Sentence
+from defextract.text.sites import Site, Sites, find_sites, sites_of
+
+_SITES_A_TERM = 3  # To offer so many terms, a shortlist needs this many times as many sites.
+
+
+class Details(NamedTuple):
+    """For some rows: their sites with defining words, what the model saw, and the rows that each rule fires on."""
+
+    sites: Sites
+    seen: list[Site]
+    firings: list[Rows]
+
+
+class Offers(NamedTuple):
+    """`log_odds` has one value a row, and `worth`, by which `top` chooses, one a vote."""
+
+    votes: list[Vote]
+    log_odds: Floats
+    worth: list[float]
+    details: Callable[[list[int]], Details]
+    forms: Callable[[str], list[str]]  # How the document writes the term with a key.
+
+
+def offers(document: Sequence[Sentence], model: Model, wanted: int = 0, engine: str = "bits") -> Offers:
+    """At least `wanted` terms, if the document has so many."""
+    model.check_tags(document)
+    if isinstance(model, DefinitionModel):
+        return _of_definitions(document, model, wanted, engine)
+    mentions = find_mentions(document) if model.unit == "term" else _one_term_each(document, model, engine)
+    log_odds = model.log_odds(model.values(model.table_of([mentions]), engine))
+    votes = mention_votes(mentions, log_odds, add_up=model.unit == "term")
+    rows_of = {vote.key: vote.rows for vote in votes}
+
+    def details(rows: list[int]) -> Details:
+        """These models name no defining words, so the bundled one does."""
+        chosen, bundled = mentions.take(rows), english()
+        ((sites, _),) = bundled.with_spans([sites_of(document, chosen).classed(bundled.classes)], engine)
+        seen = [Site.of_mention(mentions, row) for row in rows]
+        return Details(sites, seen, model.firings(model.table_of([chosen]), engine))
+
+    def forms(key: str) -> list[str]:
+        return [mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in rows_of[key]]
+
+    return Offers(votes, log_odds, [float(sigmoid(vote.log_odds)) for vote in votes], details, forms)
+
+
+def _of_definitions(document: Sequence[Sentence], model: DefinitionModel, wanted: int, engine: str) -> Offers:
+    everything = find_sites(document)
+    (judged,) = model.judge([everything], engine, least=_SITES_A_TERM * wanted)
+    log_odds = model.log_odds(judged.values)
+    votes = site_votes(judged.sites, log_odds)
+    worth = model.worth(judged, engine) if wanted else sigmoid(log_odds)
+    rows_of: dict[str, list[int]] = {vote.key: [] for vote in votes}
+    for row, key in enumerate(everything.keys.tolist()):
+        if key in rows_of:
+            rows_of[key].append(row)
+
+    def details(rows: list[int]) -> Details:
+        sites = judged.sites.take(np.array(rows, int))
+        return Details(sites, [sites.site(at) for at in range(len(rows))], model.site_firings([sites], engine))
+
+    def forms(key: str) -> list[str]:
+        return [everything.phrase(row) for row in rows_of[key]]
+
+    return Offers(votes, log_odds, [float(worth[vote.rows].max()) for vote in votes], details, forms)
+
+
+def _one_term_each(document: Sequence[Sentence], model: Model, engine: str) -> Mentions:
+    """A model of sentences names no term. In English the bundled model picks it; elsewhere, the opening phrase."""
+    if model.tagset == "penn":
+        sites = find_sites(document).classed(english().classes)
+        (values,) = values_of(english().part(of_words=False), [sites], engine)
+        order = np.argsort(values, kind="stable")
+        best = dict(zip(sites.roles.numbers[order].tolist(), order.tolist(), strict=True))
+        rows = sorted(row for number, row in best.items() if document[number].place.kind != "heading")
+        return sites.take(np.array(rows, int)).mentions()
+    found = [(at, s, leading_phrase(s)) for at, s in enumerate(document) if s.place.kind != "heading"]
+    named = [(at, sentence, term) for at, sentence, term in found if term]
+    return Mentions(
+        [sentence for _, sentence, _ in named],
+        [at for at, _, _ in named],
+        [term for _, _, term in named],
+        [term_key(sentence.tokens[term.start : term.end]) for _, sentence, term in named],
+        np.zeros((len(FACTS), len(named)), bool),
+    )

@@ -1,0 +1,185 @@
+"""A model of definitions. Its rules say where a phrase is defined, by which words, and how much it matters."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from defextract.errors import InputError
+from defextract.model.explanation import Contribution, Explanation
+from defextract.model.model import NO_TERM, Model
+from defextract.rules.table import Rows, Table
+from defextract.scoring import Floats, covers, sigmoid
+from defextract.text.quoting import Quotation
+from defextract.text.roles import ROLE_FACTS
+from defextract.text.sentence import Sentence
+from defextract.text.sites import Site, Sites, find_sites
+from defextract.text.standing import STANDING_FACTS, Standing
+
+# How much the exact words count when a span is chosen, beside the chance that it holds enough of them.
+_EXACTNESS = 0.3
+SHORTLISTED = -4.2  # The log-odds of a place whose value is just `shortlist`: a chance of 1.5%.
+_SUREST = 0.95
+
+
+class Judged(NamedTuple):
+    """A document's shortlisted sites with their defining words, and each one's value."""
+
+    sites: Sites
+    values: Floats
+
+
+@dataclass(frozen=True, repr=False)
+class DefinitionModel(Model):
+    """A site's value is the sum of the `rules` that fire on it, in two steps.
+
+    Those that see only the term's place come first. Where they reach `shortlist`, the model `spans` chooses the
+    defining words. The doubt about that choice is taken off, and the rules that name those words are added.
+    `importance` adds its rules to a site's log-odds
+    to say whether an author would mark the term.
+    """
+
+    unit: str = "definition"
+    shortlist: float = 0.0
+    spans: Model = field(default_factory=lambda: Model((), 0.0, unit="span"))
+    importance: Model | None = None
+
+    def stages(self) -> dict[str, Model]:
+        return {"spans": self.spans, **({"importance": self.importance} if self.importance else {})}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"shortlist": self.shortlist, **super().to_dict()}
+
+    def part(self, of_words: bool) -> Model:
+        """The rules that name the defining words, or those that don't."""
+        return Model(tuple(weighted for weighted in self.rules if weighted.names_span == of_words), 0.0, unit=self.unit)
+
+    def judge(self, documents: Sequence[Sites], engine: str = "bits", least: int = 0) -> list[Judged]:
+        """Each document's shortlist, which is filled up with the next best until it holds `least` sites."""
+        shortlists = self.shortlists([sites.classed(self.classes) for sites in documents], engine, least)
+        return self.with_wording(shortlists, engine)
+
+    def with_wording(self, shortlists: Sequence[Judged], engine: str = "bits") -> list[Judged]:
+        added = values_of(self.part(of_words=True), [judged.sites for judged in shortlists], engine)
+        return [Judged(sites, values + more) for (sites, values), more in zip(shortlists, added, strict=True)]
+
+    def shortlists(self, documents: Sequence[Sites], engine: str = "bits", least: int = 0) -> list[Judged]:
+        """The likely sites with their defining words, before the rules that name those words."""
+        kept = []
+        for sites, values in zip(documents, values_of(self.part(of_words=False), documents, engine), strict=True):
+            chosen = values >= self.shortlist
+            chosen[np.argsort(-values, kind="stable")[:least]] = True
+            kept.append(Judged(sites.take(chosen), values[chosen]))
+        worded = self.with_spans([sites for sites, _ in kept], engine)
+        return [self._doubted(*pair, values) for pair, (_, values) in zip(worded, kept, strict=True)]
+
+    def _doubted(self, sites: Sites, certainty: Floats, values: Floats) -> Judged:
+        """An entry needs both the right term and the right words, so their chances multiply.
+
+        However sure the term is, that can't make up for words that define nothing.
+        """
+        leads = values - self.shortlist
+        both = sigmoid(leads + SHORTLISTED) * np.clip(certainty, 0.01, _SUREST)
+        doubts = (np.log(both / (1 - both)) - leads - SHORTLISTED).round(4)
+        sites = replace(sites, doubts=doubts).knowing(STANDING_FACTS, Standing(sites.roles, leads, certainty))
+        return Judged(sites, values + doubts)
+
+    def with_spans(self, documents: Sequence[Sites], engine: str = "bits") -> list[tuple[Sites, Floats]]:
+        """The sites with their defining words, and for each the chance that these hold the definition."""
+        options = [sites.options() for sites in documents]
+        values = values_of(self.spans, [sites for _, sites in options], engine)
+        return [_best_spans(owners, sites, own) for (owners, sites), own in zip(options, values, strict=True)]
+
+    def worth(self, judged: Judged, engine: str = "bits") -> Floats:
+        """What `top` chooses by: the chance of a good entry, times the chance that its term is a key term."""
+        log_odds = self.log_odds(judged.values)
+        if self.importance is None:
+            return sigmoid(log_odds)
+        (added,) = values_of(self.importance, [judged.sites], engine)
+        return sigmoid(log_odds) * sigmoid(log_odds + self.importance.log_odds(added))
+
+    def site_firings(self, documents: Sequence[Sites], engine: str = "bits") -> list[Rows]:
+        """For each rule, the sites that it fires on. These have their defining words, and count on across documents."""
+        tables = Table.of_sites([replace(sites, spans=None) for sites in documents]), Table.of_sites(documents)
+        found = [iter(self.part(bool(side)).firings(table, engine)) for side, table in enumerate(tables)]
+        return [next(found[weighted.names_span]) for weighted in self.rules]
+
+    def completed(self, site: Site) -> Sites:
+        """A stored site as this model sees it. One from another kind of model gets the facts and words it lacks."""
+        sites = site.as_sites().classed(self.classes)
+        return sites if sites.has_spans else self.shortlists([sites.knowing(ROLE_FACTS, sites.roles)], least=1)[0].sites
+
+    def firings_at(self, sites: Sequence[Site]) -> tuple[list[Rows], Floats]:
+        completed = [self.completed(site) for site in sites]
+        return self.site_firings(completed), np.array([own.site(0).doubt for own in completed])
+
+    def explain_site(self, site: Site) -> Explanation:
+        sites = self.completed(site)
+        term, span = sites.ranges(0)
+        quotation = Quotation(sites.outline, term, span)
+        parts = [
+            *self.part(of_words=False).site_contributions(replace(sites, spans=None), quotation, self.slope),
+            *self.part(of_words=True).site_contributions(sites, quotation, self.slope),
+        ]
+        parts.sort(key=lambda part: -part.value)
+        parts.append(Contribution("doubt about the defining words", self.slope * sites.site(0).doubt))
+        passes = sum(part.value for part in parts) >= self.slope * self.threshold - 1e-9
+        parts.append(Contribution("base rate", self.intercept))
+        return Explanation(
+            quotation.text, tuple(parts), passes, quotation.characters(*term), quotation.characters(*span)
+        )
+
+    def decision_function(self, sentences: Iterable[Any], *, tagger: Any = None, engine: str = "bits") -> Floats:
+        """For each sentence, the value of its best site less the threshold."""
+        judged = self._each_alone(self._tagged(sentences, tagger), engine)
+        return np.array([values.max(initial=NO_TERM) for _, values in judged]) - self.threshold
+
+    def matches(self, sentences: Iterable[Any], *, tagger: Any = None) -> Any:
+        """A row for each sentence and a column for each rule: whether it fires there, on any shortlisted site."""
+        documents = [sites for sites, _ in self._each_alone(self._tagged(sentences, tagger))]
+        owners = np.repeat(np.arange(len(documents)), [len(sites) for sites in documents])
+        matrix = np.zeros((len(documents), len(self.rules)), bool)
+        for column, rows in enumerate(self.site_firings(documents)):
+            matrix[owners[rows], column] = True
+        return matrix
+
+    def explain(self, sentence: Any, *, tagger: Any = None) -> Explanation:
+        """Which rules match the sentence's best term and its defining words, and what each adds."""
+        (tagged,) = self._tagged([sentence], tagger)
+        if not tagged.tokens:
+            raise InputError("there is nothing to explain: the sentence is empty")
+        ((sites, values),) = self._each_alone([tagged])
+        return self.explain_site(sites.site(int(values.argmax()))) if len(sites) else self._no_term(tagged)
+
+    def _each_alone(self, sentences: Sequence[Sentence], engine: str = "bits") -> list[Judged]:
+        return self.judge(
+            [find_sites([sentence] if sentence.tokens else []) for sentence in sentences], engine, least=1
+        )
+
+
+def values_of(model: Model, documents: Sequence[Sites], engine: str = "bits") -> list[Floats]:
+    """The sum of a stage's rules for each site of each document."""
+    values = model.values(Table.of_sites(documents), engine)
+    return [values[start:end] for start, end in pairwise(np.cumsum([0, *map(len, documents)]))]
+
+
+def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Floats]:
+    """Not the likeliest span, but the one that does best on average. In doubt, that is a longer one."""
+    words = np.concatenate([[0], np.cumsum(options.wording.is_word)])[options.spans]
+    chosen, certainty = [], []
+    for first, last in pairwise([*np.flatnonzero(np.diff(owners, prepend=-1)).tolist(), len(owners)]):
+        chances = np.exp(values[first:last] - values[first:last].max())
+        chances /= chances.sum()
+        starts, ends = words[:, first:last]
+        sizes, shared = (
+            ends - starts,
+            np.maximum(np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts), 0),
+        )
+        covering = (covers(shared, sizes[:, None], sizes) * chances).sum(axis=1)
+        exactness = (2 * shared / np.maximum(sizes[:, None] + sizes, 1) * chances).sum(axis=1)
+        best = int((covering + _EXACTNESS * exactness).round(9).argmax())
+        chosen.append(first + best)
+        certainty.append(covering[best])
+    return options.take(np.array(chosen, int)), np.array(certainty)

@@ -1,0 +1,182 @@
+"""A candidate term's role in its clause, and the kind of sentence that it stands in."""
+
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from defextract.text.outline import FINITE, Fact, Flags, Outline, Places, count_between
+
+_ASIDE = r"\((?:[^()|]|\([^()|]*\))*+\)"
+_CLOSERS = rf"(?:,?Q|F|{_ASIDE})*+"
+_PHRASE = r"Q?D?(?:[^|]H|[JNF#GPRsQ])*[NF#GJO]"
+_QUALIFIER = rf"(?:[PG]?I+{_PHRASE}{_CLOSERS}(?:C{_PHRASE})?){{1,4}}"
+_SECOND_NAME = rf",?(?:C|R*PI?){_PHRASE}{_CLOSERS},?|,(?:R|I[NJ]|ID?J?N|PF|F),"
+_VERB = rf"(?=R*[{FINITE}])"
+# What rules look past between a term and its verb: "A basis [of a space V] is", "A norm[, or length,] is".
+_INTERRUPTION = regex.compile(
+    rf"{_CLOSERS}(?:(?P<qualifier>{_QUALIFIER})(?:{_SECOND_NAME})?{_VERB}|(?P<name>{_SECOND_NAME}){_VERB})?"
+)
+_GLOSS = regex.compile(r"Q?\([^()|]{3}")
+_CLOSING_QUOTE = regex.compile(r"[,.]?Q")
+_SHORT_ASIDE = regex.compile(r"Q?\([^()|]{1,2}\)")
+_PHRASE_ASIDE = regex.compile(r"Q?\((?:C|_,?)?D")
+_APPOSITION = regex.compile(rf"{_CLOSERS},[^|,{FINITE}][^|,]*+,R?[{FINITE}]")
+_CLAUSE_OPENING = regex.compile(r"(?<=(?:[|,;:SW]|,C)R?D?Q?).")
+_LEAD_IN = regex.compile(rf"(?<=\|[IRG][^|{FINITE}]{{0,14}},D?Q?|\|R,D?Q?).")
+_LIST_ITEM = regex.compile(rf"(?<=[NJ)],D?)[^|,{FINITE}]{{1,4}}(?:,[^|,{FINITE}]{{1,4}},|,?C)")
+
+
+class Roles:
+    """Candidates as ranges of an outline, with what their facts are read from."""
+
+    def __init__(self, outline: Outline, starts: Places, ends: Places) -> None:
+        self.outline, self.starts, self.ends = outline, starts, ends
+        self.numbers = outline.number_at(starts)
+        self.firsts, self.lasts = outline.firsts[self.numbers], outline.lasts[self.numbers]
+
+    @cached_property
+    def interruptions(self) -> Places:
+        """Three rows: where what follows the term ends, whether it qualifies the term, and whether it renames it."""
+        ends, back = np.unique(self.ends, return_inverse=True)
+        matches = (_INTERRUPTION.match(self.outline.letters, end) for end in ends.tolist())
+        found = [(match.end(), bool(match["qualifier"]), bool(match["name"])) for match in matches if match]
+        return np.array(found, int).reshape(-1, 3)[back].T
+
+    @property
+    def resumes(self) -> Places:
+        """Where each one's clause goes on."""
+        return self.interruptions[0]
+
+    def before(self, flags: Flags) -> Flags:
+        return count_between(flags, self.firsts, self.starts) > 0
+
+    def after(self, flags: Flags) -> Flags:
+        return count_between(flags, self.ends, self.lasts) > 0
+
+    def around(self, flags: Flags) -> Flags:
+        return count_between(flags, self.firsts, self.lasts) > 0
+
+    def inside(self, flags: Flags) -> Flags:
+        return count_between(flags, self.starts, self.ends) > 0
+
+    def has(self, letters: str) -> Flags:
+        return self.outline.has(letters) & ~self.outline.in_aside
+
+    def says(self, words: str) -> Flags:
+        return self.outline.says(words)
+
+    def followed_by(self, pattern: regex.Pattern[str]) -> Flags:
+        return self.outline.starts_of(pattern)[self.ends]
+
+    @cached_property
+    def governs_verb(self) -> Flags:
+        verbs = self.has(FINITE)
+        return verbs[self.resumes] | (self.has("R") & np.roll(verbs, -1))[self.resumes]
+
+    def announced(self) -> Flags:
+        """A word like "Definition" opens its paragraph, or stands in the heading above."""
+        sentences = self.outline.sentences
+        openings: dict[int, str] = {}
+        texts = [openings.setdefault(s.place.block, s.text[:12]) + (s.place.heading or "") for s in sentences]
+        return np.array([_ANNOUNCING.search(text) is not None for text in texts], bool)[self.numbers]
+
+
+_ANNOUNCING = regex.compile(r"(?i)definition|glossary|terminology|key terms|vocabulary")
+
+
+ROLE_FACTS: dict[str, Fact[Roles]] = {
+    "main-subject": Fact(
+        "is the subject of its sentence's first verb",
+        lambda r: r.governs_verb & ~r.before(r.has(FINITE + "S")) & r.outline.starts_of(_CLAUSE_OPENING)[r.starts],
+    ),
+    "opens-clause": Fact("opens a clause", lambda r: r.outline.starts_of(_CLAUSE_OPENING)[r.starts]),
+    "after-lead-in": Fact("follows an opening like “In law,”", lambda r: r.outline.starts_of(_LEAD_IN)[r.starts]),
+    "before-verb": Fact("has a finite verb straight after it", lambda r: r.governs_verb),
+    "after-verb": Fact("has a finite verb somewhere before it", lambda r: r.before(r.has(FINITE))),
+    "no-verb-before": Fact("has no finite verb before it", lambda r: ~r.before(r.has(FINITE))),
+    "no-verb-after": Fact("has no finite verb after it", lambda r: ~r.after(r.has(FINITE))),
+    "qualified": Fact("has a phrase like “of a set” before its verb", lambda r: r.interruptions[1] > 0),
+    "renamed": Fact("has a second name or a remark before its verb", lambda r: r.interruptions[2] > 0),
+    "apposed": Fact("has a phrase in commas before its verb", lambda r: r.followed_by(_APPOSITION)),
+    "glossed": Fact("has three words or more in brackets after it", lambda r: r.followed_by(_GLOSS)),
+    "phrase-glossed": Fact("has a bracket after it that opens with an article", lambda r: r.followed_by(_PHRASE_ASIDE)),
+    "abbreviated": Fact("has a word or two in brackets after it", lambda r: r.followed_by(_SHORT_ASIDE)),
+    "symbolised": Fact("has a symbol after it", lambda r: r.outline.has("F")[r.ends]),
+    "bracketed": Fact("stands in brackets", lambda r: r.outline.in_aside[r.starts]),
+    "in-series": Fact("is a later item of a series", lambda r: r.outline.starts_of(_LIST_ITEM)[r.starts]),
+    "modified": Fact("has a modifier before it", lambda r: r.outline.has("JN#H")[r.starts - 1]),
+    "modifier": Fact("has more of its phrase after it", lambda r: r.outline.has("NH")[r.ends]),
+    "complete": Fact(
+        "has no more of its phrase on either side",
+        lambda r: ~r.outline.has("JN#H")[r.starts - 1] & ~r.outline.has("NH")[r.ends],
+    ),
+    "conditioned": Fact("has “if” or “when” later in its sentence", lambda r: r.after(r.says("if iff when whenever"))),
+    "subordinate": Fact("has a word like “if” or “because” before it", lambda r: r.before(r.has("S"))),
+    "explained": Fact("has a word like “which” or “that” later in its sentence", lambda r: r.after(r.has("W"))),
+    "before-naming": Fact(
+        "has “called” or the like later in its sentence", lambda r: r.after(r.says("called known termed referred"))
+    ),
+    "after-naming": Fact(
+        "has “call”, “say” or the like earlier in its sentence",
+        lambda r: r.before(r.says("call known term refer say define")),
+    ),
+    "little-before": Fact("has under five tokens before it", lambda r: r.starts - r.firsts < 5),
+    "little-after": Fact("has under seven tokens after it", lambda r: r.lasts - r.ends < 7),
+    "much-after": Fact("has over 14 tokens after it", lambda r: r.lasts - r.ends > 14),
+    "announced": Fact("stands under a word like “Definition”", Roles.announced),
+    "before-list": Fact("is in a sentence that ends in a colon", lambda r: r.outline.has(":")[r.lasts - 1]),
+    "personal": Fact(
+        "is in a sentence with “I”, “you” or “my”", lambda r: r.around(r.says("i you my your me") & r.has("OD"))
+    ),
+    "past": Fact("is in a sentence with a past tense", lambda r: r.around(r.outline.tagged("VBD"))),
+    "negated": Fact("is in a sentence with “not” or “never”", lambda r: r.around(r.says("not n't never"))),
+    "numerical": Fact("is in a sentence with a number", lambda r: r.around(r.has("#"))),
+    "mathematical": Fact("is in a sentence with a formula", lambda r: r.around(r.has("F"))),
+    "exemplifying": Fact(
+        "is in a sentence with “example”", lambda r: r.before(r.says("example instance e.g. suppose"))
+    ),
+    "verb": Fact("is or holds a verb", lambda r: r.inside(r.outline.has("Vv"))),
+    "prepositional": Fact("holds a preposition", lambda r: r.inside(r.outline.has("I"))),
+    "clausal": Fact("holds a pronoun, an article or punctuation", lambda r: r.inside(r.outline.has("ODWS,;:(_"))),
+    "hyphenated": Fact("holds a hyphen", lambda r: r.inside(r.outline.has("H"))),
+    "symbolic": Fact("holds a symbol or a number", lambda r: r.inside(r.outline.has("F#"))),
+    "graded": Fact(
+        "holds a comparative or a superlative", lambda r: r.inside(r.outline.tagged("JJR", "JJS", "RBR", "RBS"))
+    ),
+    "code": Fact("is or holds a name in code", lambda r: r.inside(r.outline.marked("code"))),
+    "capitalised": Fact(
+        "has a capital that no sentence's start explains",
+        lambda r: r.outline.capitals[r.starts] & (r.starts > r.firsts),
+    ),
+    "headword": Fact(
+        "opens its sentence in lower case", lambda r: ~r.outline.capitals[r.starts] & (r.starts == r.firsts)
+    ),
+    "touches-style": Fact(
+        "has a styled word", lambda r: r.inside(r.outline.marked("bold", "italic", "smallcaps", "label"))
+    ),
+    "beside-style": Fact(
+        "is plain in a sentence with styled words",
+        lambda r: r.around(styled := r.outline.marked("bold", "italic", "smallcaps", "label")) & ~r.inside(styled),
+    ),
+    "quotation": Fact(
+        "is all that stands in a pair of quotes, but for a comma or a stop",
+        lambda r: r.outline.has("Q")[r.starts - 1] & r.followed_by(_CLOSING_QUOTE),
+    ),
+    "beside-quote": Fact(
+        "has a quotation mark earlier in its sentence, and is not what it quotes",
+        lambda r: r.before(r.has("Q")) & ~(r.has("Q")[r.starts - 1] & r.has("Q,.")[r.ends]),
+    ),
+}
+# These need the model's classes of words.
+CLASS_FACTS: dict[str, Fact[Roles]] = {
+    "vague-head": Fact("ends in a noun that seldom names a term", lambda r: r.outline.marked("vague-noun")[r.ends - 1]),
+    "vague-start": Fact(
+        "begins with a word that seldom belongs to a term",
+        lambda r: r.outline.marked("vague-adjective", "vague-noun")[r.starts],
+    ),
+    "vaguely-modified": Fact(
+        "follows an adjective that seldom belongs to a term",
+        lambda r: r.outline.marked("vague-adjective")[r.starts - 1],
+    ),
+}

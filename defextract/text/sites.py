@@ -1,0 +1,165 @@
+"""Sites: the places at which a document might define a phrase."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from defextract.scoring import Floats
+from defextract.text.candidates import Candidate, term_key
+from defextract.text.facts import FACT_INDEX, fact_matrix
+from defextract.text.mentions import Mentions
+from defextract.text.outline import Classes, Fact, Flags, Outline, Places
+from defextract.text.phrases import possible_terms
+from defextract.text.roles import CLASS_FACTS, ROLE_FACTS, Roles
+from defextract.text.sentence import Place, Sentence
+from defextract.text.spans import span_options
+from defextract.text.usage import REACH
+from defextract.text.wording import WORDING_FACTS, Spans
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """One column a site. `terms` and, once they are chosen, `spans` hold starts and ends in the outline."""
+
+    outline: Outline
+    terms: Places
+    keys: Places
+    facts: Flags
+    spans: Places | None = None
+    doubts: Floats | None = None  # What each one's log-odds lose because its words may be the wrong ones.
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @property
+    def has_spans(self) -> bool:
+        return self.spans is not None
+
+    @cached_property
+    def roles(self) -> Roles:
+        return Roles(self.outline, *self.terms)
+
+    @cached_property
+    def wording(self) -> Spans:
+        assert self.spans is not None
+        return Spans(self.roles, *self.spans)
+
+    def take(self, rows: Any) -> "Sites":
+        spans, doubts = (None if column is None else column[..., rows] for column in (self.spans, self.doubts))
+        return Sites(self.outline, self.terms[:, rows], self.keys[rows], self.facts[:, rows], spans, doubts)
+
+    def knowing(self, facts: Mapping[str, Fact[Any]], subject: Any) -> "Sites":
+        """With these facts filled in."""
+        matrix = self.facts.copy()
+        for name, fact in facts.items() if len(self) else ():
+            matrix[FACT_INDEX[name]] = fact.holds(subject)
+        return replace(self, facts=matrix)
+
+    def classed(self, classes: Classes) -> "Sites":
+        sites = replace(self, outline=self.outline.classed(classes))
+        return sites.knowing(CLASS_FACTS, sites.roles)
+
+    def options(self) -> tuple[Places, "Sites"]:
+        """Each site with each stretch of words that could define it, and the number of the site for each."""
+        owners, *spans = span_options(self.roles)
+        sites = replace(self.take(owners), spans=np.array(spans))
+        return owners, sites.knowing(WORDING_FACTS, sites.wording)
+
+    def phrase(self, row: int) -> str:
+        sentence, start = self.outline.locate(int(self.terms[0, row]))
+        return sentence.phrase(start, start + int(self.terms[1, row] - self.terms[0, row]))
+
+    def ranges(self, row: int) -> tuple[Range, Range]:
+        """The places of a term, and of its defining words if it has some."""
+        (start, end), (first, last) = (
+            r[:, row].tolist() for r in (self.terms, self.terms if self.spans is None else self.spans)
+        )
+        return (start, end), (first, last)
+
+    def mentions(self) -> Mentions:
+        numbers = self.roles.numbers.tolist()
+        candidates = [Candidate(*term) for term in (self.terms - self.roles.firsts).T.tolist()]
+        return Mentions(
+            [self.outline.sentences[n] for n in numbers], numbers, candidates, self.keys.tolist(), self.facts
+        )
+
+    def site(self, row: int) -> "Site":
+        """One of them, with only the sentences that rules can see from there."""
+        outline, (term, span) = self.outline, self.ranges(row)
+        first, last = outline.number_at([min(term[0], span[0]), max(term[1], span[1]) - 1]).tolist()
+        first = max(first - 2, 0)
+        shift = int(outline.firsts[first]) - 1
+        return Site(
+            outline.sentences[first : last + 3],
+            (term[0] - shift, term[1] - shift),
+            None if self.spans is None else (span[0] - shift, span[1] - shift),
+            self.facts[:, row].copy(),
+            0.0 if self.doubts is None else float(self.doubts[row]),
+        )
+
+
+class Site(NamedTuple):
+    """What a model saw of one term. The ranges are places in the outline of these sentences."""
+
+    sentences: Sequence[Sentence]
+    term: Range
+    span: Range | None
+    facts: Flags
+    doubt: float = 0.0
+
+    @classmethod
+    def of_mention(cls, mentions: Mentions, row: int) -> "Site":
+        start, end = mentions.candidates[row][:2]
+        return cls([mentions.sentences[row]], (start + 1, end + 1), None, mentions.facts[:, row].copy())
+
+    def as_sites(self) -> Sites:
+        spans = None if self.span is None else np.array([self.span]).T
+        return Sites(
+            Outline(self.sentences),
+            np.array([self.term]).T,
+            np.array([""], object),
+            self.facts[:, None],
+            spans,
+            np.array([self.doubt]),
+        )
+
+
+def find_sites(document: Sequence[Sentence]) -> Sites:
+    return _sites(Outline(document), spacing=1)
+
+
+def lone_sites(sentences: Sequence[Sentence]) -> Sites:
+    """The sites of unrelated sentences, each as if it were a whole document."""
+    outline = Outline([replace(sentence, place=Place(number)) for number, sentence in enumerate(sentences)], apart=True)
+    sites = _sites(outline, spacing=2 * REACH)
+    for name, holds in {"brief": True, "short": True, "keyed": False, "unstyled": False}.items():
+        sites.facts[FACT_INDEX[name]] = holds
+    return sites
+
+
+def _sites(outline: Outline, spacing: int) -> Sites:
+    """`spacing` is how many sentences apart two neighbours count."""
+    rows = [(number, phrase) for number, phrases in enumerate(possible_terms(outline)) for phrase in phrases]
+    numbers, found = np.array([number for number, _ in rows], int), [phrase for _, phrase in rows]
+    sentences = [outline.sentences[number] for number, _ in rows]
+    keys = [term_key(s.tokens[c.start : c.end]) for s, c in zip(sentences, found, strict=True)]
+    terms = np.array([phrase[:2] for phrase in found], int).reshape(-1, 2).T + outline.firsts[numbers]
+    sites = Sites(
+        outline, terms, np.array(keys, object), fact_matrix(sentences, (spacing * numbers).tolist(), found, keys)
+    )
+    return sites.knowing(ROLE_FACTS, sites.roles)
+
+
+def sites_of(document: Sequence[Sentence], mentions: Mentions) -> Sites:
+    """Where these mentions' terms stand in the document. A joined sentence keeps its term's offsets."""
+    outline = Outline(document)
+    places = zip(mentions.positions, mentions.sentences, mentions.candidates, strict=True)
+    terms = [document[at].tokens_within(s.starts[c.start], s.ends[c.end - 1]) for at, s, c in places]
+    ranges = np.array(terms, int).reshape(-1, 2).T + outline.firsts[mentions.positions]
+    sites = Sites(outline, ranges, np.array(mentions.keys, object), mentions.facts)
+    return sites.knowing(ROLE_FACTS, sites.roles)

@@ -1,0 +1,199 @@
+"""Training a model of definitions: each of its stages is one run of the same learner."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from defextract.corpora import Corpus
+from defextract.corpora.passages import Passage
+from defextract.errors import InputError, ModelError, check_count
+from defextract.evolution.grammar import Grammar
+from defextract.evolution.loop import Search
+from defextract.glossary.grading import AnswerKey, Grade
+from defextract.glossary.ranking import site_votes
+from defextract.model.definitions import SHORTLISTED, DefinitionModel, Judged
+from defextract.model.features import WeightedRule, as_feature, names_span
+from defextract.model.loading import as_model
+from defextract.model.model import Model
+from defextract.rules.tidiness import is_tidy
+from defextract.rules.tree import Rule
+from defextract.training.calibration import best_cut, fitted_line
+from defextract.training.classes import learn_classes
+from defextract.training.examples import Examples
+from defextract.training.rounds import Interrupted, train
+from defextract.training.settings import Settings
+from defextract.training.targets import Targets, entry_texts, place_examples, span_examples, wording_examples
+
+_DOCUMENTS_AT_ONCE = 100
+_STYLE_MARKS = ("bold", "italic", "smallcaps", "label")
+
+
+def may_name(item: Rule) -> bool:
+    """A term's style is one of its facts, and punctuation reads better by its form than by its tag."""
+    if item.kind == "tag":
+        return item.value.isalpha() and item.value != "HYPH"
+    return (
+        item.kind != "suffix"
+        and item.value not in _STYLE_MARKS
+        and (item.kind, item.value[:1].isdigit()) != ("form", True)
+    )
+
+
+def _sees_place(rule: Rule) -> bool:
+    return is_tidy(rule) and not names_span(rule) and WeightedRule(rule, 0).names_term
+
+
+def _sees_words(rule: Rule) -> bool:
+    return is_tidy(rule) and names_span(rule)
+
+
+_SEARCH = Search(population=200, generations=10, elite=2, crossover=0.15, mutation=0.9)
+STAGE = Settings(
+    penalty=0.003,
+    cost=0.25,
+    caution=0.0,
+    gp_search=_SEARCH,
+    ga_search=Search(2, 0),
+    may_name=may_name,
+    allows=_sees_words,
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The settings of each stage."""
+
+    places: Settings = replace(STAGE, max_rules=700, allows=_sees_place)  # noqa: RUF009 (immutable)
+    spans: Settings = replace(STAGE, max_rules=500, penalty=0.0012, cost=0.15)  # noqa: RUF009
+    wording: Settings = replace(STAGE, max_rules=200, penalty=0.008)  # noqa: RUF009
+
+    def changed(self, **changes: Any) -> "Plan":
+        return Plan(*(replace(stage, **changes) for stage in (self.places, self.spans, self.wording)))
+
+
+def train_definitions(
+    corpus: Corpus,
+    *,
+    max_rules: int = 400,
+    features: Iterable[Any] = (),
+    start: Any = None,
+    grammar: Grammar | None = None,
+    random_state: int = 0,
+    engine: str = "bits",
+    progress: bool = False,
+) -> Model:
+    """Learn a model of the bundled kind from passages whose definitions are labelled.
+
+    `max_rules` is the most that each stage may add. `features` are hand-written rules to weigh beside the evolved
+    ones. `start` is a model to go on from: its rules stay, and their weights move as far as the passages bear out.
+    """
+    if not corpus.passages:
+        raise InputError("a model of definitions needs passages: documents, each with a JSON file of labels beside it")
+    check_count("max_rules", max_rules)
+    start = start and as_model(start)
+    if start and not isinstance(start, DefinitionModel):
+        raise ModelError(f"training on passages can't go on from a model of {start.unit}s")
+    plan = Plan().changed(max_rules=max_rules, grammar=grammar, engine=engine, progress=progress)
+    targets = [Targets.of(passage) for passage in corpus.passages]
+    return DefinitionTraining(targets, plan, random_state, start).run(
+        [features] if isinstance(features, str | Rule) else features
+    )
+
+
+class DefinitionTraining:
+    """`model` is whole after each stage, so Ctrl-C loses only the stages to come."""
+
+    def __init__(self, targets: Sequence[Targets], plan: Plan, seed: int, start: DefinitionModel | None = None) -> None:
+        self.plan, self.seed, self.start = plan, seed, start
+        self.model = start or DefinitionModel((), 0.0, classes=learn_classes(targets))
+        self.targets = [own.classed(self.model.classes) for own in targets]
+        self.passages = [own.passage for own in targets]
+
+    def run(self, features: Iterable[Any] = ()) -> DefinitionModel:
+        written = [WeightedRule(as_feature(feature), 0.0) for feature in features]
+        try:
+            self.learn_places([weighted.rule for weighted in written if not weighted.names_span])
+            self.learn_spans()
+            self.learn_wording([weighted.rule for weighted in written if weighted.names_span])
+        except KeyboardInterrupt:
+            raise Interrupted(self.model) from None
+        return self.model
+
+    @contextmanager
+    def _stage(
+        self, examples: Examples, settings: Settings, start: Model | None, features: Iterable[Any] = ()
+    ) -> Iterator[Model]:
+        """Gives the stage's model, also after Ctrl-C, which it passes on once that model is taken."""
+        if start is not None:
+            start = replace(start, unit=examples.unit, tagset=self.model.tagset, tags=self.model.tags)
+            room = settings.max_rules + len(start.rules)
+            settings = replace(settings, max_rules=room, trusts_start=True)
+        try:
+            model = train(examples, settings, self.seed, features, start)
+        except Interrupted as interrupted:
+            yield interrupted.model
+            raise
+        yield model
+
+    def learn_places(self, features: Iterable[Any] = ()) -> None:
+        old = self.start and replace(self.start.part(of_words=False), intercept=SHORTLISTED - self.start.shortlist)
+        with self._stage(place_examples(self.targets), self.plan.places, old, features) as stage:
+            self.model = replace(
+                self.model,
+                rules=stage.rules + self.model.part(of_words=True).rules,
+                intercept=stage.intercept,
+                slope=1.0,
+                threshold=-1 - stage.intercept,
+                shortlist=round(SHORTLISTED - stage.intercept, 4),
+                tagset=stage.tagset,
+                tags=stage.tags,
+                history=stage.history,
+            )
+
+    def learn_spans(self) -> None:
+        with self._stage(span_examples(self.targets), self.plan.spans, self.start and self.start.spans) as stage:
+            self.model = replace(self.model, spans=replace(stage, intercept=0.0))
+
+    def learn_wording(self, features: Iterable[Any] = ()) -> None:
+        documents, shortlist = (
+            [own.sites for own in self.targets],
+            partial(self.model.shortlists, engine=self.plan.wording.engine),
+        )
+        parts = (documents[at : at + _DOCUMENTS_AT_ONCE] for at in range(0, len(documents), _DOCUMENTS_AT_ONCE))
+        shortlists = [judged for part in parts for judged in shortlist(part)]
+        base = self.model.intercept
+        old = self.start and replace(
+            self.start.part(of_words=True), intercept=self.start.intercept / self.start.slope - base
+        )
+        with self._stage(wording_examples(self.passages, shortlists, base), self.plan.wording, old, features) as stage:
+            rules, history = self.model.part(of_words=False).rules + stage.rules, self.model.history + stage.history
+            self.model = replace(self.model, rules=rules, intercept=round(base + stage.intercept, 4), history=history)
+        self.model = calibrated(self.model, self.passages, self.model.with_wording(shortlists))
+
+
+def graded_entries(model: DefinitionModel, passage: Passage, judged: Judged) -> tuple[list[float], list[Grade], int]:
+    """The log-odds of a passage's entries, best first; their grades; and how many there were to find."""
+    key, votes = AnswerKey(passage.labels), site_votes(judged.sites, model.log_odds(judged.values))
+    grades = key.grades(entry_texts(judged.sites, [vote.rows[0] for vote in votes]))
+    return [vote.log_odds for vote in votes], grades, len(key)
+
+
+def calibrated(model: DefinitionModel, passages: Sequence[Passage], judged: Sequence[Judged]) -> DefinitionModel:
+    """An entry is the best of its term's sites, so the scale of scores and the threshold are refitted on entries."""
+    graded = [graded_entries(model, *pair) for pair in zip(passages, judged, strict=True)]
+    log_odds, grades = np.concatenate([own[0] for own in graded]), np.concatenate([own[1] for own in graded])
+    log_odds, good = log_odds[grades != Grade.MOOT], grades[grades != Grade.MOOT] == Grade.GOOD
+    if not good.any():
+        return model
+    slope, shift = fitted_line(log_odds, good)
+    threshold = (best_cut(log_odds, good, sum(wanted for *_, wanted in graded)) - model.intercept) / model.slope
+    return replace(
+        model,
+        slope=round(model.slope * slope, 4),
+        intercept=round(model.intercept * slope + shift, 4),
+        threshold=round(threshold, 4),
+    )

@@ -1,0 +1,53 @@
+"""Learning how much a term matters, from documents whose authors marked their key terms."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from defextract.corpora.passages import Passage
+from defextract.glossary.ranking import site_votes
+from defextract.model.definitions import DefinitionModel
+from defextract.model.features import WeightedRule
+from defextract.rules.tidiness import is_tidy
+from defextract.rules.tree import Rule
+from defextract.text.candidates import marked_keys
+from defextract.text.sites import find_sites
+from defextract.training.definitions import STAGE
+from defextract.training.examples import Examples
+from defextract.training.rounds import Interrupted, train
+from defextract.training.settings import Settings
+from defextract.training.targets import site_examples
+
+
+def _sees_entry(rule: Rule) -> bool:
+    return is_tidy(rule) and (WeightedRule(rule, 0).names_term or WeightedRule(rule, 0).names_span)
+
+
+IMPORTANCE = replace(STAGE, max_rules=120, penalty=0.008, allows=_sees_entry)
+
+
+def importance_examples(model: DefinitionModel, passages: Sequence[Passage], engine: str = "bits") -> Examples:
+    """Each term's best site, starting from its log-odds. It is positive if the term is marked anywhere."""
+    documents, labels, offsets = [], [], []
+    for passage in passages:
+        ((sites, values),) = model.judge([find_sites(passage.sentences)], engine)
+        votes, marked = site_votes(sites, model.log_odds(values)), set().union(*map(marked_keys, passage.sentences))
+        documents.append(sites.take(np.array([vote.rows[0] for vote in votes], int)))
+        labels.append(np.array([vote.key in marked for vote in votes], bool))
+        offsets += [vote.log_odds for vote in votes]
+    return site_examples(passages, documents, labels, offsets=np.array(offsets)).checked()
+
+
+def with_importance(
+    model: DefinitionModel, examples: Examples, settings: Settings, seed: int, features: Iterable[Any] = ()
+) -> DefinitionModel:
+    """It goes on from the model's own rules of importance, if it has some."""
+    try:
+        stage = train(
+            examples, replace(settings, trusts_start=bool(model.importance)), seed, features, model.importance
+        )
+    except Interrupted as interrupted:
+        raise Interrupted(replace(model, importance=interrupted.model)) from None
+    return replace(model, importance=stage, history=stage.history)

@@ -1,0 +1,147 @@
+"""What a passage's labels say about each of its sites, and the examples that each stage learns from."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from defextract.corpora.passages import Passage
+from defextract.glossary.grading import AnswerKey, Grade, bare_name
+from defextract.model.definitions import Judged
+from defextract.model.model import best_rows
+from defextract.rules.table import Rows, Table
+from defextract.scoring import Floats
+from defextract.text.facts import FACTS, SPAN_FACTS
+from defextract.text.outline import Classes, Flags, Places
+from defextract.text.quoting import Quotation
+from defextract.text.roles import ROLE_FACTS
+from defextract.text.sites import Sites, find_sites
+from defextract.training.examples import Examples
+
+_LEAST_OVERLAP = 0.7  # Word F1. A label that no option comes this near teaches nothing about spans.
+_PARTIAL_SPAN = 0.4  # What a partial label counts for in learning spans.
+# One style stands for another, and a passage's length says nothing of its terms.
+_UNUSED = [name in ("bold", "smallcaps", "label", "short") for name in FACTS]
+# Spans are also chosen for the terms of other kinds of model, so they lean on no count over the document.
+_UNSEEN_BY_SPANS = [name not in {*ROLE_FACTS, *SPAN_FACTS, "adjective", "quoted", "item"} for name in FACTS]
+
+
+class Targets(NamedTuple):
+    """A passage's sites. `spans` holds the labelled words where there are some, and is empty ranges elsewhere."""
+
+    passage: Passage
+    sites: Sites
+    grades: Rows
+    spans: Places
+
+    @classmethod
+    def of(cls, passage: Passage) -> "Targets":
+        sites = find_sites(passage.sentences)
+        (starts, ends), firsts = sites.terms, sites.outline.firsts
+        grades, spans = np.full(len(sites), Grade.WRONG), np.zeros_like(sites.terms)
+        for label in sorted(passage.labels, key=lambda label: label.is_clear):
+            term, span = (
+                [firsts[n] + at for n, at in passage.tokens_at(s)] for s in (label.term_span, label.definition_span)
+            )
+            low, high = sites.outline.number_at([min(term[0], span[0]), max(term[1], span[1]) - 1])
+            near = np.flatnonzero((low <= sites.roles.numbers) & (sites.roles.numbers <= high)).tolist()
+            for row in (row for row in near if bare_name(sites.phrase(row)) == bare_name(label.term)):
+                if starts[row] < term[1] and term[0] < ends[row]:
+                    grades[row], spans[:, row] = Grade.GOOD if label.is_clear else Grade.MOOT, span
+                else:  # The same term again, which those words define as well.
+                    grades[row] = max(grades[row], Grade.MOOT)
+        return cls(passage, sites, grades, spans)
+
+    def classed(self, classes: Classes) -> "Targets":
+        return self._replace(sites=self.sites.classed(classes))
+
+
+def site_examples(
+    passages: Sequence[Passage], documents: Sequence[Sites], labels: Sequence[Flags], **fields: object
+) -> Examples:
+    """One example a site. It counts as much as its passage does."""
+    sizes = [len(sites) for sites in documents]
+    sources = np.unique([passage.source for passage in passages], return_inverse=True)[1]
+    table = Table.of_sites(documents)
+    assert table.facts is not None
+    table.facts[_UNUSED] = False
+    return Examples(
+        table,
+        np.concatenate(labels),
+        np.repeat([float(passage.weight) for passage in passages], sizes),
+        np.repeat(sources, sizes),
+        quote=_quoter(passages, documents),
+        **fields,  # type: ignore[arg-type]
+    )
+
+
+def _quoter(passages: Sequence[Passage], documents: Sequence[Sites]) -> Callable[[int], str | None]:
+    firsts = np.cumsum([0, *map(len, documents)])
+
+    def quote(row: int) -> str | None:
+        number = int(np.searchsorted(firsts, row, "right")) - 1
+        if not passages[number].quotable:
+            return None
+        sites = documents[number]
+        term, span = sites.ranges(row - firsts[number])
+        return Quotation(sites.outline, term, span).bracketed(term, span if sites.has_spans else None)
+
+    return quote
+
+
+def place_examples(targets: Sequence[Targets]) -> Examples:
+    kept = [t.grades != Grade.MOOT for t in targets]
+    documents = [t.sites.take(rows) for t, rows in zip(targets, kept, strict=True)]
+    labels = [t.grades[rows] == Grade.GOOD for t, rows in zip(targets, kept, strict=True)]
+    return site_examples([t.passage for t in targets], documents, labels).checked()
+
+
+def span_examples(targets: Sequence[Targets]) -> Examples:
+    """For each labelled site, all its options. The one nearest to the label is the right choice."""
+    documents, labels, counts, opens = [], [], [], []
+    for _, sites, grades, spans in targets:
+        rows = np.flatnonzero(spans[1] > spans[0])
+        owners, options = sites.take(rows).options()
+        overlap = _overlap(options, spans[:, rows[owners]])
+        best = best_rows(owners, overlap)
+        kept = (overlap[best] > _LEAST_OVERLAP)[owners]
+        options.facts[_UNSEEN_BY_SPANS] = False
+        documents.append(options.take(kept))
+        labels.append(np.isin(np.arange(len(owners)), best)[kept])
+        counts.append(np.where(grades[rows[owners]] == Grade.GOOD, 1, _PARTIAL_SPAN)[kept])
+        opens.append(np.diff(owners[kept], prepend=-1) > 0)
+    choices = np.cumsum(np.concatenate(opens)) - 1
+    examples = site_examples([t.passage for t in targets], documents, labels, choices=choices)
+    examples.counts[:] *= np.concatenate(counts)
+    return examples.checked()
+
+
+def _overlap(options: Sites, wanted: Places) -> Floats:
+    """The F1 of each option's words against those wanted."""
+    words = np.concatenate([[0], np.cumsum(options.wording.is_word)])
+    (starts, ends), (firsts, lasts) = words[options.spans], words[wanted]
+    shared = np.maximum(np.minimum(ends, lasts) - np.maximum(starts, firsts), 0)
+    # Of two options with the same words, the one that also has the same punctuation wins.
+    return 2 * shared / np.maximum(ends - starts + lasts - firsts, 1) + 1e-3 * np.all(options.spans == wanted, axis=0)
+
+
+def entry_texts(sites: Sites, rows: Sequence[int]) -> list[tuple[str, str]]:
+    """The term and definition of each row."""
+    texts = []
+    for row in rows:
+        term, span = sites.phrase(row), sites.ranges(row)[1]
+        texts.append((term, Quotation(sites.outline, span).words(*span)))
+    return texts
+
+
+def wording_examples(passages: Sequence[Passage], shortlists: Sequence[Judged], intercept: float) -> Examples:
+    """Shortlisted sites with the words that were chosen for them. Each starts from the log-odds of its place."""
+    documents, labels, offsets = [], [], []
+    for passage, (sites, values) in zip(passages, shortlists, strict=True):
+        key = AnswerKey(passage.labels)
+        grades = np.array([key.grade(*entry) for entry in entry_texts(sites, range(len(sites)))], int)
+        kept = grades != Grade.MOOT
+        documents.append(sites.take(kept))
+        labels.append(grades[kept] == Grade.GOOD)
+        offsets.append(values[kept] + intercept)
+    return site_examples(passages, documents, labels, offsets=np.concatenate(offsets))

@@ -1,0 +1,175 @@
+"""The bundled model's glossaries, judged as a reader would, on passages from works that it did not learn from."""
+
+import sys
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from common import calibration_table, run, table
+from regression import Regression
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "recipes"))
+
+from variants import TAGGER, source_of, variants
+
+import defextract
+from defextract import Decisions, parse_rule
+from defextract.corpora.passages import Passage, read_labelled
+from defextract.glossary.grading import AnswerKey, Grade
+from defextract.glossary.ranking import site_votes
+from defextract.model.definitions import values_of
+from defextract.model.features import WeightedRule
+from defextract.model.model import Model
+from defextract.readers.plain import plain_document
+from defextract.rules.table import Table
+from defextract.scoring import f_measure
+from defextract.text.sites import find_sites
+from defextract.training.targets import Targets, entry_texts, place_examples
+
+CUES = [
+    "BREAK DET? TERM[whole] (is | are) (a | an | the)",
+    "TERM[whole] (means | refer to | be define as)",
+    "(call | termed | know as) DET? TERM[whole]",
+    'BREAK TERM[whole] (":" | "--") DET',
+    "be TERM[adjective] (if | iff)",
+    "TERM[styled]",
+    "TERM[italic]",
+]
+THRESHOLD = -1.2  # Log-odds: a chance of 0.23, about half of the F1, where a calibrated model does best.
+
+
+@cache
+def passages(data, styled=False):
+    """Each passage's path, document and labels."""
+    read = [(path, *read_labelled(path)) for path in sorted((data / "definitions/dev").glob("*/*.html"))]
+    return [(path, document if styled else plain_document(document.text), labels) for path, document, labels in read]
+
+
+def with_model(model):
+    return lambda document: [(entry.term, entry.definition) for entry in defextract.extract(document, model=model)]
+
+
+def with_our_spans(log_odds_of):
+    """A rival picks the terms among our candidates. Our rules then choose the defining words for it."""
+    bundled = defextract.load()
+
+    def glossary(document):
+        sites = find_sites(Passage.of(document, [], TAGGER).sentences).classed(bundled.classes)
+        log_odds = log_odds_of(sites)
+        ((sites, _),) = bundled.with_spans([sites.take(log_odds >= THRESHOLD)])
+        rows = [vote.rows[0] for vote in site_votes(sites, log_odds[log_odds >= THRESHOLD])]
+        return entry_texts(sites, rows)
+
+    return glossary
+
+
+def counts(data, glossary, styled=False):
+    by_genre = defaultdict(Counter)
+    for path, document, labels in passages(data, styled):
+        found = graded(glossary(document), labels)
+        by_genre[path.parent.name].update(found)
+        by_genre["all"].update(found)
+    return by_genre
+
+
+def graded(entries, labels):
+    key = AnswerKey(labels)
+    grades = key.grades(entries)
+    return Counter(grades) + Counter(("first", grade) for grade in grades[:5]) + Counter(wanted=len(key))
+
+
+def f1(n):
+    return float(f_measure(n[Grade.GOOD], n[Grade.WRONG], n["wanted"] - n[Grade.GOOD]))
+
+
+def share(right, wrong):
+    return right / max(right + wrong, 1)
+
+
+def genres(data):
+    files = sorted((data / "definitions/train").glob("*/*.html"))
+    classes, cues = defextract.load().classes, Model(tuple(WeightedRule(parse_rule(cue), 1.0) for cue in CUES), 0.0)
+    regression = Regression(
+        place_examples([Targets.of(own).classed(classes) for path in files for own in variants(path)])
+    )
+    methods = {
+        "rules": with_model(None),
+        "regression": with_our_spans(lambda sites: regression.log_odds(Table.of_sites([sites]))),
+        "cues": with_our_spans(lambda sites: values_of(cues, [sites])[0] + THRESHOLD - 0.5),
+    }
+    found = {
+        (name, styled): counts(data, method, styled) for styled in (False, True) for name, method in methods.items()
+    }
+    names = sorted(found["rules", False].keys() - {"all", "everyday"})
+    measures = {
+        "precision": lambda n: share(n[Grade.GOOD], n[Grade.WRONG]),
+        "recall": lambda n: n[Grade.GOOD] / n["wanted"],
+        "precision of the first five": lambda n: share(n["first", Grade.GOOD], n["first", Grade.WRONG]),
+    }
+    rows = [
+        [f"F1, {name} ({found['rules', False][name]['wanted']})", *(f1(n[name]) for n in found.values())]
+        for name in (*names, "all")
+    ]
+    rows += [[name, *(measure(n["all"]) for n in found.values())] for name, measure in measures.items()]
+    rows.append(["wrong entries in everyday text", *(n["everyday"][Grade.WRONG] for n in found.values())])
+    table(["", *(name + ", styled" * styled for name, styled in found)], rows)
+
+
+def coverage(data):
+    """The share of clear labels whose term is a candidate at that place."""
+    found = wanted = 0
+    for _, document, labels in passages(data):
+        wanted += sum(label.is_clear for label in labels)
+        targets = Targets.of(Passage.of(document, labels, TAGGER))
+        found += int((targets.grades == Grade.GOOD).sum())
+    table(["Clear labels", "with a candidate"], [[wanted, found / wanted]])
+
+
+def calibration(data):
+    scored = []
+    for _, document, labels in passages(data):
+        entries = defextract.extract(document, top=200)
+        grades = AnswerKey(labels).grades((entry.term, entry.definition) for entry in entries)
+        scored += [
+            (e.score, grade == Grade.GOOD) for e, grade in zip(entries, grades, strict=True) if grade != Grade.MOOT
+        ]
+    calibration_table("Entries", *map(np.array, zip(*scored, strict=True)))
+
+
+def parts(data):
+    """The bundled model with a part taken out. Its weights and threshold are not refitted."""
+    model = defextract.load()
+    sentence = Model((WeightedRule(parse_rule("TERM[def-around, def-closes, def-opens]"), 20.0),), 0.0)
+    changed = {
+        "The whole model": model,
+        "Without the rules that judge the words": replace(model, rules=model.part(of_words=False).rules),
+        "With the term's sentence for its definition": replace(
+            model, spans=sentence, rules=model.part(of_words=False).rules
+        ),
+    }
+    table(["", "F1"], [[name, f1(counts(data, with_model(own))["all"])] for name, own in changed.items()])
+
+
+def feedback(data):
+    """A program stands in for the tutor, and judges the 25 best entries of every other passage of a work."""
+    works, before, after, decided = defaultdict(list), Counter(), Counter(), []
+    for path, document, labels in passages(data):
+        works[source_of(path)].append((document, labels))
+    for work in (work for work in works.values() if len(work) >= 4):
+        for reviewed, others in ((work[::2], work[1::2]), (work[1::2], work[::2])):
+            verdicts = defaultdict(list)
+            for document, labels in reviewed:
+                for entry in defextract.extract(document, top=25):
+                    verdicts[AnswerKey(labels).grade(entry.term, entry.definition)].append(entry)
+            learned = defextract.learn(decisions := Decisions.of(verdicts[Grade.GOOD], verdicts[Grade.WRONG]))
+            decided.append(len(decisions.items))
+            for document, labels in others:
+                before.update(graded(with_model(None)(document), labels))
+                after.update(graded(with_model(learned)(document), labels))
+    table(["Decisions, median", "F1 before", "F1 after"], [[int(np.median(decided)), f1(before), f1(after)]])
+
+
+if __name__ == "__main__":
+    run(__doc__, [genres, coverage, calibration, parts, feedback])

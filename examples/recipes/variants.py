@@ -1,0 +1,88 @@
+"""The forms in which the bundled model meets each labelled passage: plain, styled, without quotes, and in excerpts.
+
+Only the looks of a passage change. Its words and its labels stay as they are.
+"""
+
+import random
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from defextract.corpora.passages import Passage, read_labelled
+from defextract.readers.plain import plain_document
+from defextract.text.candidates import noun_phrases
+from defextract.text.document import KEY_TERM, LABEL
+from defextract.text.tagging import as_tagger
+
+TAGGER = as_tagger("english")
+# Works under other licences than CC BY, CC0 or the public domain. The model learns from them, but quotes none.
+UNQUOTED = ("postgresql", "python", "racket", "swift-book", "w3c")
+QUOTES = re.compile('[“”"]')
+
+
+def source_of(path: Path):
+    return re.sub(r"-pythonlearn.*|(-\d+)+$", "", path.stem)
+
+
+def variants(path: Path):
+    dice, (document, labels) = random.Random(path.stem), read_labelled(path)
+    fields = {"source": source_of(path), "quotable": source_of(path) not in UNQUOTED}
+    plain = Passage.of(plain_document(document.text), labels, TAGGER, weight=0.6, **fields)
+    yield plain
+    yield styled(Passage.of(document, labels, TAGGER, weight=0.4, **fields), dice)
+    yield from excerpts(plain, dice)
+    if path.parent.name == "law":
+        yield unquoted(document.text, labels, dice, fields)
+
+
+def restyled(sentence, start, end, style):
+    tokens = list(sentence.tokens)
+    tokens[start:end] = [token._replace(marks=token.marks | {style}) for token in tokens[start:end]]
+    return replace(sentence, tokens=tuple(tokens))
+
+
+def styled(passage, dice):
+    """The authors' terms in bold or italics. A careless author leaves some plain, and stresses other words."""
+    style, care = dice.choice(["bold", "bold", "italic"]), dice.choice([1, 1, 1, 0.6])
+    label_style = dice.choice([None, "bold", "bold", LABEL])
+    sentences = []
+    for sentence in passage.sentences:
+        for mark in sentence.marked:
+            if mark.name == KEY_TERM:
+                plain = [t._replace(marks=t.marks - {"bold"}) for t in sentence.tokens[mark.start : mark.end]]
+                sentence = replace(
+                    sentence, tokens=(*sentence.tokens[: mark.start], *plain, *sentence.tokens[mark.end :])
+                )
+                if dice.random() < care:
+                    sentence = restyled(sentence, mark.start, mark.end, style)
+        opening = [token.word for token in sentence.tokens[:6]]
+        if label_style and ":" in opening[1:]:  # "Note:" is set in bold as often as a term is.
+            sentence = restyled(sentence, 0, opening.index(":"), label_style)
+        elif care < 1 and dice.random() < 0.04 and (phrases := [p for p in noun_phrases(sentence) if p.whole]):
+            sentence = restyled(sentence, *dice.choice(phrases)[:2], style)
+        sentences.append(sentence)
+    return passage._replace(sentences=sentences)
+
+
+def unquoted(text, labels, dice, fields):
+    """Many statutes and contracts put no quotes around a term, nor "The term" before it."""
+    spaced = QUOTES.sub(" ", text)
+    spaced = re.sub(r"\bThe terms? (?= )", lambda match: " " * len(match[0]), spaced)
+    if dice.random() < 0.7:  # Nor do all number their definitions.
+        spaced = re.sub(r"(?m)^\(\d+\w?\)", lambda match: " " * len(match[0]), spaced)
+    # An invisible character keeps the offsets, and leaves no gap before a comma.
+    spaced = "".join("\u200b" if new != old else old for new, old in zip(spaced, text, strict=True))
+    return Passage.of(plain_document(spaced), labels, TAGGER, weight=1.0, **{**fields, "quotable": False})
+
+
+def excerpts(passage, dice):
+    """A few sentences around some definitions, and as many from elsewhere, so that a short text can be judged."""
+    defining = [
+        passage.number_at(label.term_span[0]) for label in passage.labels if label.is_clear and dice.random() < 0.15
+    ]
+    for at in defining + dice.sample(range(len(passage.sentences)), min(len(defining), len(passage.sentences))):
+        reach = dice.choice([0, 0, 1, 2, 4])
+        sentences = passage.sentences[max(at - dice.randint(0, reach), 0) : at + 1 + dice.randint(0, reach)]
+        first, last = sentences[0].source_span()[0], sentences[-1].source_span()[1]
+        inside = [x for x in passage.labels if all(first <= a < b <= last for a, b in (x.term_span, x.definition_span))]
+        yield passage._replace(sentences=sentences, labels=inside, weight=0.3)
