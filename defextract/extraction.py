@@ -1,26 +1,29 @@
 """The main job: from text or files to a glossary."""
 
 import logging
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from defextract.errors import InputError, check_choice, check_count
-from defextract.files import PathLike
+from defextract.files import PathLike, check_length, read_bytes
 from defextract.glossary.finding import Findings, find_entries
 from defextract.glossary.glossary import Glossary
 from defextract.glossary.merging import merge
 from defextract.model.loading import as_model
 from defextract.model.model import Model
-from defextract.readers import check_length, document_files, read_document
+from defextract.readers import document_files, document_type, parse_document
 from defextract.readers.plain import plain_document
 from defextract.rules.engines import ENGINES
 from defextract.text.analysis import analyse
 from defextract.text.document import Document
+from defextract.text.lexicon import is_foreign
 from defextract.text.tagging import Tagger, as_tagger
 from defextract.workers import spread
 
 logger = logging.getLogger(__name__)
+_FILES_NAMED = 12
 
 
 def extract(
@@ -46,7 +49,10 @@ def extract(
         check_length(text, "the text")
         text = plain_document(text)
     model = as_model(model)
-    return Glossary(merge([_findings(text, model, top, as_tagger(model.default_tagger(tagger)), engine)], top))
+    findings = _findings(text, model, top, as_tagger(model.default_tagger(tagger)), engine)
+    for warning in findings.warnings:
+        logger.warning("%s", warning)
+    return Glossary(merge([findings], top))
 
 
 def extract_files(
@@ -72,11 +78,29 @@ def extract_files(
     jobs = [(file, encoding, type, model, top, tagger, engine) for file in files]
     results = spread(_read, jobs, n_jobs, "Reading files", progress)
     errors = [result for result in results if isinstance(result, InputError)]
+    causes = [
+        (file, str(result).removeprefix(f"{file}"))
+        for file, result in zip(files, results, strict=True)
+        if isinstance(result, InputError)
+    ]
     if len(errors) == len(results):
-        raise errors[0] if len(errors) == 1 else InputError("\n".join(dict.fromkeys(map(str, errors))))
-    for error in errors:
-        logger.warning("skipped %s", error)
-    return Glossary(merge([result for result in results if isinstance(result, Findings)], top), errors)
+        raise errors[0] if len(errors) == 1 else InputError("\n".join(_told_once(causes)))
+    for message in _told_once(causes):
+        logger.warning("skipped %s", message)
+    found = {file: result for file, result in zip(files, results, strict=True) if isinstance(result, Findings)}
+    for message in _told_once([(file, f": {cause}") for file, own in found.items() for cause in own.warnings]):
+        logger.warning("%s", message)
+    return Glossary(merge(list(found.values()), top), errors)
+
+
+def _told_once(causes: list[tuple[Path, str]]) -> Iterator[str]:
+    """One message for each cause, with the files that it hit."""
+    files: dict[str, list[str]] = defaultdict(list)
+    for file, cause in causes:
+        files[cause].append(str(file))
+    for cause, names in files.items():
+        more = f" and {len(names) - _FILES_NAMED} more" if len(names) > _FILES_NAMED else ""
+        yield ", ".join(names[:_FILES_NAMED]) + more + cause
 
 
 def _check(top: int | None, engine: str) -> None:
@@ -87,10 +111,15 @@ def _check(top: int | None, engine: str) -> None:
 
 def _read(file: Path, encoding: str | None, kind: str | None, *options: Any) -> Findings | InputError:
     try:
-        return _findings(read_document(file, encoding=encoding, type=kind), *options)
+        document = parse_document(read_bytes(file), str(file), kind or document_type(file), encoding)
+        findings = _findings(document, *options)
     except InputError as error:
         return error if str(error).startswith(str(file)) else error.__class__(f"{file}: {error}")
+    return findings._replace(warnings=(*document.warnings, *findings.warnings))
 
 
 def _findings(document: Document, model: Model, top: int | None, tagger: Tagger, engine: str) -> Findings:
-    return find_entries(analyse(document, tagger), document.file, model, top, engine)
+    findings = find_entries(analyse(document, tagger), document.file, model, top, engine)
+    if model.tagset == "penn" and is_foreign(document.text):
+        return findings._replace(warnings=("the text does not look like English, which is all that this model reads",))
+    return findings

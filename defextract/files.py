@@ -1,10 +1,12 @@
 """Reading files within the limits, and replacing them only when the new content is whole."""
 
-import io
+import codecs
 import os
 import shutil
 import uuid
 from pathlib import Path
+
+import webencodings
 
 from defextract import limits
 from defextract.errors import InputError
@@ -21,6 +23,15 @@ def read_bytes(path: PathLike) -> bytes:
     return check_size(data, path)
 
 
+def read_head(path: Path, size: int = 1024) -> bytes:
+    """The first bytes of a file, or none if it can't be read."""
+    try:
+        with path.open("rb") as stream:
+            return stream.read(size)
+    except OSError:
+        return b""
+
+
 def check_size(data: bytes, name: PathLike) -> bytes:
     if not data:
         raise InputError(f"{name}: the file is empty")
@@ -30,17 +41,29 @@ def check_size(data: bytes, name: PathLike) -> bytes:
 
 
 def decode(data: bytes, name: PathLike, encoding: str | None = None) -> str:
+    """A byte-order mark decides, and else the encoding that is named. Every line then ends in a line feed."""
     advice = "name its encoding with --encoding (encoding= in Python), such as cp1252 or utf-16"
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read()
-    except LookupError as error:
+        named = webencodings.Encoding(encoding or "utf-8", codecs.lookup(encoding or "utf-8"))
+        text, _ = webencodings.decode(data, named, errors="strict")
+    except (LookupError, TypeError) as error:
         raise InputError(f"{name}: unknown encoding {encoding!r}") from error
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise InputError(f"{name}, line {line}: not {encoding or 'UTF-8'} text; {advice}") from error
     if "\0" in text:
         raise InputError(f"{name}: holds NUL bytes, so it is binary or in another encoding; {advice}")
-    return text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_document(data: bytes, name: str, encoding: str | None = None) -> str:
+    check_length(text := decode(data, name, encoding), name)
+    return text
+
+
+def check_length(text: str, name: str) -> None:
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise InputError(f"{name}: {len(text):,} characters are past the limit of {limits.TEXT_CHARACTERS:,}")
 
 
 def read_text(path: PathLike, encoding: str | None = None) -> str:
@@ -58,9 +81,13 @@ def files_below(folder: Path) -> list[Path]:
 
 def check_writable(path: PathLike) -> None:
     """Fail before long work, not after it."""
-    if Path(path).is_dir():
+    try:
+        is_folder, has_folder = Path(path).is_dir(), Path(path).parent.is_dir()
+    except OSError as error:
+        raise InputError(f"{path}: can't write it: {error.strerror}") from error
+    if is_folder:
         raise InputError(f"{path}: is a folder; name a file to write")
-    if not Path(path).parent.is_dir():
+    if not has_folder:
         raise InputError(f"{path}: can't write there, as the folder {Path(path).parent} doesn't exist")
 
 

@@ -1,6 +1,6 @@
 """`nlp.add_pipe("defextract")`. spaCy finds this module through an entry point."""
 
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -8,29 +8,43 @@ from spacy.tokens import Doc, Span
 
 from defextract.errors import check_choice
 from defextract.extraction import extract
-from defextract.model.loading import as_model
+from defextract.model.loading import as_model, load
 from defextract.model.model import Model
 from defextract.text.spacy_tagger import SpacyTagger
 
 
-@dataclass(frozen=True)
 class Component:
     """Fills `doc.spans["terms"]` and `doc.spans["definitions"]`: parallel, and best first.
 
     A term's span also has `._.definition`, a span, and `._.score`.
     """
 
-    model: Model
-    top: int | None
-    tagger: Any
+    def __init__(self, model: str | None, top: int | None, tagger: Any) -> None:
+        self._model: Any = model
+        self.top, self.tagger = top, tagger
+
+    def _loaded(self) -> Model:
+        """Loaded when it is first needed, as a saved pipeline brings its own copy and the file may be gone."""
+        self._model = as_model(self._model)
+        return self._model
 
     def __call__(self, doc: Doc) -> Doc:
-        entries = extract(doc.text, self.top, model=self.model, tagger=self.tagger)
-        terms = [_span(doc, entry.term_span, "TERM") for entry in entries]
-        doc.spans["terms"] = terms
-        doc.spans["definitions"] = [_span(doc, entry.definition_span, "DEFINITION") for entry in entries]
-        doc.spans["terms"].attrs["scores"] = [entry.score for entry in entries]
+        entries = extract(doc.text, self.top, model=self._loaded(), tagger=self.tagger)
+        terms = doc.spans["terms"] = [_span(doc, entry.term_span, "TERM") for entry in entries]
+        definitions = doc.spans["definitions"] = [_span(doc, entry.definition_span, "DEFINITION") for entry in entries]
+        for entry, term, definition in zip(entries, terms, definitions, strict=True):
+            # Counted from the term, so that it still holds when documents are joined.
+            doc.user_data[_key(term)] = entry.score, definition.start - term.start, definition.end - term.start
         return doc
+
+    def to_disk(self, path: Path | str, *, exclude: Any = ()) -> None:
+        Path(path).mkdir(exist_ok=True)
+        self._loaded().save(Path(path) / "model.json")
+
+    def from_disk(self, path: Path | str, *, exclude: Any = ()) -> "Component":
+        if (Path(path) / "model.json").exists():  # Earlier releases saved none.
+            self._model = load(Path(path) / "model.json")
+        return self
 
 
 def _span(doc: Doc, characters: tuple[int, int], label: str) -> Span:
@@ -39,25 +53,29 @@ def _span(doc: Doc, characters: tuple[int, int], label: str) -> Span:
     return span
 
 
-def _rank(span: Span) -> int | None:
-    places = [(term.start, term.end) for term in span.doc.spans.get("terms", [])]
-    return places.index((span.start, span.end)) if (span.start, span.end) in places else None
+def _key(span: Span) -> tuple[str, str, int, int]:
+    """In this form spaCy saves it with the document, and moves it in `Doc.from_docs`."""
+    return "._.", "defextract", span.start_char, span.end_char
 
 
 def _definition(span: Span) -> Span | None:
-    return None if (at := _rank(span)) is None else span.doc.spans["definitions"][at]
+    if (found := span.doc.user_data.get(_key(span))) is None:
+        return None
+    return Span(span.doc, span.start + found[1], span.start + found[2], "DEFINITION")
 
 
 def _score(span: Span) -> float | None:
-    return None if (at := _rank(span)) is None else span.doc.spans["terms"].attrs["scores"][at]
+    return span.doc.user_data.get(_key(span), [None])[0]
+
+
+# On import, so that a pipeline that was unpickled has them too.
+for _name, _getter in (("definition", _definition), ("score", _score)):
+    if not Span.has_extension(_name):
+        Span.set_extension(_name, getter=_getter)
 
 
 @Language.factory("defextract", default_config={"model": None, "top": None, "tagger": "bundled"}, assigns=["doc.spans"])
 def make_component(nlp: Language, name: str, model: str | None, top: int | None, tagger: str) -> Component:
     """`tagger` is "bundled", or "pipeline" for the components that stand before this one."""
     check_choice("tagger", tagger, ("bundled", "pipeline"))
-    # Getters keep the Doc free of objects that it could not serialise.
-    for attribute, getter in (("definition", _definition), ("score", _score)):
-        if not Span.has_extension(attribute):
-            Span.set_extension(attribute, getter=getter)
-    return Component(as_model(model), top, SpacyTagger(nlp) if tagger == "pipeline" else None)
+    return Component(model, top, SpacyTagger(nlp) if tagger == "pipeline" else None)

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from conftest import LESSON, SENTENCES, TIDE, cli
@@ -26,7 +27,9 @@ def test_a_bad_file_in_a_folder_shows_in_the_exit_status(write, tmp_path):
     for _ in range(2):  # The second run must not read the first one's output.
         result = cli("extract", tmp_path, "-o", tmp_path / "out.md")
         assert result.returncode == 1 and "b.pdf: is corrupt" in result.stderr
-        assert (tmp_path / "out.md").read_text() == "# Glossary\n\n- **tide**: a periodic rise of the sea\n"
+        assert (
+            tmp_path / "out.md"
+        ).read_text() == "<!-- Made by defextract -->\n# Glossary\n\n- **tide**: a periodic rise of the sea\n"
 
 
 @pytest.mark.parametrize(
@@ -39,6 +42,10 @@ def test_a_bad_file_in_a_folder_shows_in_the_exit_status(write, tmp_path):
         (["extract", "a.txt", "--encoding", "klingon"], "unknown encoding"),
         (["train", "one.csv", "-o", "m.json"], "one class"),
         (["train", "one.csv", "-o", "m.json", "--rule", "be ("], "column 5"),
+        (["extract", ".", "-o", "a.txt"], "also an input"),
+        (["review", ".", "-o", "a.txt"], "also an input"),
+        (["extract", "a.txt", "-o", "x" * 300 + ".md"], "File name too long"),
+        (["extract", "x" * 300 + ".md"], "File name too long"),
         (["export", "a.txt"], "not valid JSON"),
     ],
 )
@@ -47,6 +54,23 @@ def test_errors_are_plain_and_write_nothing(write, tmp_path, arguments, message)
     result = cli(*arguments, cwd=tmp_path)
     assert result.returncode == 1 and message in result.stderr
     assert len(list(tmp_path.iterdir())) == 2 and (tmp_path / "a.txt").read_text() == TIDE
+
+
+@pytest.mark.parametrize("name", ["out.md", "out.html", "out.txt", "out.rst", "out.tex", "review.html"])
+def test_an_output_in_the_folder_is_replaced_and_never_read(write, tmp_path, name):
+    write("a.txt", TIDE)
+    for _ in range(2):
+        assert cli("review" if "review" in name else "extract", tmp_path, "-o", tmp_path / name).returncode == 0
+    (entry,) = defextract.extract_files(tmp_path)
+    assert (entry.source.file, entry.alternatives) == (str(tmp_path / "a.txt"), ())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_gets_a_message(write):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "defextract", "extract", write("a.txt", TIDE)]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "defextract: standard output: No space left on device\n")
 
 
 def test_train_evaluate_rules_and_explain(tmp_path):

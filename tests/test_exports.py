@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import shutil
+import subprocess
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -11,7 +14,7 @@ from hypothesis import strategies as st
 from lxml import etree, html
 from markdown_it import MarkdownIt
 
-from defextract import Entry, Glossary, InputError, extract_files
+from defextract import Entry, Glossary, InputError, extract_files, read_document
 from defextract.exports import FORMATS
 from defextract.glossary.entry import Source
 
@@ -92,6 +95,60 @@ def test_latex_holds_no_command_of_the_text():
     assert lines[0].startswith(r"\newglossaryentry{cafe}{name={café},description={a ")
     assert r"\textbackslash{}input\{secret\} 100\% \textasciitilde{} \textasciicircum{}" in lines[4]
     assert len({line.split("}")[0] for line in lines}) == len(PAIRS)
+
+
+def test_latex_compiles_whatever_the_characters(tmp_path):
+    if not shutil.which("pdflatex"):
+        pytest.skip("TeX Live is not installed")
+    codes = [
+        *range(0x20, 0x180),
+        *range(0x391, 0x3CA),
+        *range(0x2010, 0x20A0),
+        *range(0x2100, 0x2300),
+        0x416,
+        0x4E2D,
+        0x1F600,
+    ]
+    signs = [entry(f"signs {at}", " ".join(map(chr, codes[at : at + 40]))) for at in range(0, len(codes), 40)]
+    Glossary([*HOSTILE, entry("Ångström", "α ≥ 10⁻¹⁰ m, H₂O -- so"), entry("β", "x"), *signs]).save(tmp_path / "g.tex")
+    page = r"\documentclass{article}\usepackage{glossaries}\makeglossaries\input{g}\begin{document}x\glsaddall\printglossaries\end{document}"
+    (tmp_path / "m.tex").write_text(page)
+    latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "m"]
+    for command in (latex, ["makeindex", "-s", "m.ist", "-o", "m.gls", "m.glo"], latex):
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+        assert result.returncode == 0, result.stdout[-600:]
+    printed = "".join(read_document(tmp_path / "m.pdf").text.split())
+    assert "Ångströmα≥10" in printed and "H₂O--so" in printed
+
+
+def test_two_glossaries_keep_apart(tmp_path):
+    courses = [Glossary([replace(entry("tide", name), source=Source(f"{name}/lesson.md", 0, 1))]) for name in "ab"]
+    first, second = (
+        set(rdflib.Graph().parse(data=course.export("skos"), format="xml").subjects()) for course in courses
+    )
+    assert first.isdisjoint(second)
+    anki = pytest.importorskip("anki.collection")
+    collection = anki.Collection(str(tmp_path / "c.anki2"))
+    for course in (*courses, courses[0]):
+        course.save(path := tmp_path / "cards.anki")
+        collection.import_csv(
+            anki.ImportCsvRequest(path=str(path), metadata=collection.get_csv_metadata(str(path), None))
+        )
+    assert sorted(collection.get_note(number).fields[1] for number in collection.find_notes("")) == ["a", "b"]
+    collection.close()
+
+
+def test_moodle_links_an_acronym_only_in_capitals():
+    acronym, plain = xml("moodle", Glossary([entry("information technology", "x", "IT"), entry("tide", "y")])).iter(
+        "ENTRY"
+    )
+    assert (acronym.findtext("CASESENSITIVE"), plain.findtext("CASESENSITIVE")) == ("1", "0")
+    assert [name.text for name in acronym.iter("NAME")] == ["IT", "Information technology"]
+
+
+def test_an_empty_tbx_file_is_refused():
+    with pytest.raises(InputError, match="at least one"):
+        Glossary().export("tbx")
 
 
 def test_sphinx_builds_it_without_a_warning(tmp_path):

@@ -79,6 +79,11 @@ def test_broken_json_is_named_with_its_line(write):
         defextract.load(write("m.json", '{"format":\n oops}'))
 
 
+def test_a_number_of_five_thousand_digits_gets_a_message(write):
+    with pytest.raises(ModelError, match="too many digits"):
+        defextract.load(write("m.json", '{"version": ' + "9" * 5000 + "}"))
+
+
 def is_short(sentence):
     return len(sentence) < 9
 

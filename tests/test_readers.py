@@ -93,7 +93,10 @@ def test_encodings(write):
     assert texts(write("a.txt", text, "cp1252"), encoding="cp1252") == [text]
     assert texts(write("a.html", f'<meta charset="iso-8859-1"><p>{text}', "cp1252")) == [text]
     assert texts(write("b.html", f"<p>{text}")) == [text]
-    for encoding in ("cp1252", "utf-16", "utf-16-le"):
+    for encoding in ("utf-16", "utf-8-sig"):
+        assert texts(write("c.txt", text, encoding), encoding="cp1252") == [text]
+        assert texts(write("c.html", f'<meta charset="iso-8859-1"><p>{text}', encoding)) == [text]
+    for encoding in ("cp1252", "utf-16-le"):
         with pytest.raises(InputError, match=r"b\.txt.*--encoding"):
             read_document(write("b.txt", text, encoding))
 

@@ -1,3 +1,4 @@
+import pickle
 import sys
 
 import pytest
@@ -26,6 +27,29 @@ def test_the_component_puts_spans_on_the_doc(nlp, tagger):
         "dune": "A ridge of sand built by the wind",
     }
     assert all(0 < term._.score <= 1 for term in doc.spans["terms"])
+
+
+def test_the_component_survives_saving_pickling_and_joined_documents(nlp, tmp_path):
+    spacy = pytest.importorskip("spacy")
+    defextract.load().save(model := tmp_path / "m.json")
+    nlp.add_pipe("defextract", config={"model": str(model), "tagger": "pipeline"})
+    nlp.to_disk(tmp_path / "saved")
+    model.unlink()
+    for twin in (spacy.load(tmp_path / "saved"), pickle.loads(pickle.dumps(nlp))):
+        docs = [twin("We swam. An estuary is a body of water where a river meets the sea."), twin(TIDE)]
+        joined = spacy.tokens.Doc.from_docs(docs)
+        found = [(term.text, term._.definition.text, term._.score) for term in joined.spans["terms"]]
+        assert found == [(t.text, t._.definition.text, t._.score) for doc in docs for t in doc.spans["terms"]]
+        assert found[1][:2] == ("tide", "a periodic rise of the sea")
+
+
+def test_the_pipeline_as_tagger_runs_no_later_component(nlp):
+    seen = []
+    pytest.importorskip("spacy").Language.component("later", func=lambda doc: seen.append(doc.text) or doc)
+    nlp.add_pipe("defextract", config={"tagger": "pipeline"})
+    nlp.add_pipe("later")
+    nlp(TEXT)
+    assert seen == [TEXT]
 
 
 def test_spacy_finds_the_component_without_an_import():

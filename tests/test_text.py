@@ -28,6 +28,9 @@ def test_tags_and_lemmas():
         ("A tide is a rise\r\nof the sea.\r\n\r\nIt falls.", ["A tide is a rise of the sea.", "It falls."]),
         ("Water evapo-\nrates from a well-\nknown sea.", ["Water evaporates from a well-known sea."]),
         ("- Swash: water\n- Backwash: water", ["Swash: water", "Backwash: water"]),
+        ("The king said no. A veto stops a law.", ["The king said no.", "A veto stops a law."]),
+        ("Limes hold vitamin C. It heals a wound.² The end.", ["Limes hold vitamin C.", "It heals a wound.²", "The end."]),
+        ("It was by John F. Kennedy, see no. 5 there.", ["It was by John F. Kennedy, see no. 5 there."]),
         ("[" + "The sea is wide and it is also very deep. " * 4 + "It ends.] Go on.", None),
     ],
 )

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 
 import typer
@@ -27,6 +28,12 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Exports declare UTF-8, whatever the console's own encoding.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
     try:
-        app(prog_name="defextract")
+        try:
+            app(prog_name="defextract")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:  # Files report their own faults, so this is standard output's.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would flush it again at exit.
+        sys.exit(f"defextract: {error.filename or 'standard output'}: {error.strerror}")
     except DefextractError as error:
         sys.exit(f"defextract: {printable(str(error))}")

@@ -13,7 +13,7 @@ from defextract.errors import InputError, check_choice
 from defextract.exports import FORMATS, format_of
 from defextract.files import check_size
 from defextract.glossary.glossary import Glossary
-from defextract.readers import document_files, parse_document
+from defextract.readers import parse_document
 
 
 def extract(
@@ -35,7 +35,7 @@ def extract(
     format = _format(format, output, [*files, Path(model), *filter(None, [decisions])])
     decided = decisions and defextract.read_decisions(decisions)
     room = top and top + (len(decided.items) if decided else 0)
-    glossary = _glossary(files, output, room, encoding, type, jobs, model=model, tagger=tagger, engine=engine)
+    glossary = _glossary(files, room, encoding, type, jobs, model=model, tagger=tagger, engine=engine)
     _deliver(decided.glossary(glossary)[:top] if decided else glossary, format, output, title, language)
 
 
@@ -52,7 +52,7 @@ def review(
 ) -> None:
     """Write a page on which to accept, reject and edit the candidates."""
     o.check_output(output, [*files, Path(model)])
-    glossary = _glossary(files, output, top, encoding, type, jobs, model=model, tagger=tagger)
+    glossary = _glossary(files, top, encoding, type, jobs, model=model, tagger=tagger)
     defextract.write_review_page(glossary, output, title=title)
     o.tell(f"Wrote {len(glossary)} candidates to {output}. Open it in a browser.")
     raise Exit(bool(glossary.errors))
@@ -86,7 +86,6 @@ def _format(format: str | None, output: Path | None, inputs: list[Path]) -> str:
 
 def _glossary(
     files: list[Path],
-    output: Path | None,
     top: int | None,
     encoding: str | None,
     kind: str | None,
@@ -98,9 +97,10 @@ def _glossary(
             raise InputError("standard input (-) can't be mixed with files")
         name = "standard input"
         data = check_size(sys.stdin.buffer.read(limits.FILE_BYTES + 1), name)
-        return defextract.extract(parse_document(data, name, kind or "txt", encoding), top, **options)
-    # The output of an earlier run may lie in an input folder, and is no lesson.
-    files = [file for file in document_files(files) if not (output and file.resolve() == output.resolve())]
+        document = parse_document(data, name, kind or "txt", encoding)
+        for warning in document.warnings:
+            o.tell(f"defextract: {name}: {warning}")
+        return defextract.extract(document, top, **options)
     return defextract.extract_files(
         files, top, encoding=encoding, type=kind, n_jobs=jobs, progress=o.on_terminal(), **options
     )

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +12,7 @@ from defextract.errors import InputError
 from defextract.exports import FORMATS
 from defextract.files import check_writable
 from defextract.markup import printable
+from defextract.readers import is_document
 
 Files = Annotated[list[Path], Argument(metavar="FILE...", help="Files or folders, or - for standard input.")]
 Corpora = Annotated[list[Path], Argument(metavar="CORPUS...", help="Labelled files or folders.")]
@@ -45,7 +47,10 @@ def on_terminal() -> bool:
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    if output is not None:
-        check_writable(output)
-        if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    """An input is never overwritten. Nor is a document in an input folder, unless the library wrote it."""
+    if output is None:
+        return
+    check_writable(output)
+    for path in (path for path in inputs if output.exists() and os.path.exists(path)):  # noqa: PTH110 (a name may be too long)
+        if output.samefile(path) or (path.resolve() in output.resolve().parents and is_document(output)):
             raise InputError(f"{output}: is also an input, and would be overwritten; name another output")

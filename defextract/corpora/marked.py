@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from defextract.corpora.corpus import Corpus
-from defextract.readers.plain import guessed_kind
+from defextract.readers.lines import is_heading
 from defextract.text.analysis import analyse
 from defextract.text.document import KEY_TERM, Block, Document
 from defextract.text.tagging import as_tagger
@@ -13,7 +13,11 @@ from defextract.text.tagging import as_tagger
 def without_styles(document: Document) -> Document:
     """As plain text would give it. Bold is the label, and a model that saw it would learn nothing else."""
     blocks = [
-        Block(block.text, guessed_kind(block.text), tuple(mark for mark in block.marks if mark.name == KEY_TERM))
+        Block(
+            block.text,
+            "heading" if is_heading(block.text) else "paragraph",
+            tuple(mark for mark in block.marks if mark.name == KEY_TERM),
+        )
         for block in document.blocks
     ]
     return Document.of(blocks, document.file)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from defextract.errors import InputError
 from defextract.files import read_bytes, read_text
-from defextract.readers import parse_document, type_of
+from defextract.readers import document_type, parse_document
 from defextract.stored import Fields, parse_json
 from defextract.text.analysis import analyse
 from defextract.text.document import Document
@@ -61,8 +61,8 @@ def labels_file(path: Path) -> Path:
 
 
 def read_labelled(path: Path, encoding: str | None = None) -> tuple[Document, list[Label]]:
-    """Lines of code stay in the document, as a label may quote them."""
-    document = parse_document(read_bytes(path), str(path), type_of(path), encoding, keep_code=True)
+    """The document keeps all its words, as a label may quote any."""
+    document = parse_document(read_bytes(path), str(path), document_type(path), encoding, verbatim=True)
     return document, _read_labels(labels_file(path), document.text)
 
 

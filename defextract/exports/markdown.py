@@ -3,10 +3,11 @@
 import regex
 
 from defextract.glossary.entry import Entry
+from defextract.outputs import MADE_BY
 
 
 def render(entries: list[Entry], title: str, language: str) -> str:
-    lines = [f"# {_text(title)}", ""]
+    lines = [f"<!-- {MADE_BY} -->", f"# {_text(title)}", ""]
     for entry in entries:
         aliases = f" ({_text(', '.join(entry.aliases))})" if entry.aliases else ""
         lines.append(f"- **{_text(entry.term)}**{aliases}: {_text(entry.definition)}")

@@ -17,9 +17,9 @@ def render(entries: list[Entry], title: str, language: str) -> str:
             e.DEFINITION(escape(entry.definition, quote=False)),
             e.FORMAT(_HTML_FORMAT),
             e.USEDYNALINK("1"),
-            e.CASESENSITIVE("0"),
+            e.CASESENSITIVE(str(int(any(map(_is_acronym, entry.names))))),
             e.FULLMATCH("1"),
-            *([e.ALIASES(*(e.ALIAS(e.NAME(_name(alias))) for alias in entry.aliases))] if entry.aliases else []),
+            *([e.ALIASES(*(e.ALIAS(e.NAME(_name(alias))) for alias in _aliases(entry)))] if _aliases(entry) else []),
         )
         for entry in entries
     ]
@@ -36,6 +36,19 @@ def render(entries: list[Entry], title: str, language: str) -> str:
         e.ENTRIES(*items),
     )
     return xml_text(e.GLOSSARY(info))
+
+
+def _is_acronym(name: str) -> bool:
+    return 1 < len(name) < 7 and name.removesuffix("s").isupper()
+
+
+def _aliases(entry: Entry) -> list[str]:
+    """Beside an acronym such as "IT", case must count, or every "it" would link. The other names then need both cases."""
+    names = list(entry.names)
+    if any(map(_is_acronym, names)):
+        plain = [name for name in names if not name[:2].isupper()]
+        names += [change(name[:1]) + name[1:] for name in plain for change in (str.lower, str.upper)]
+    return list(dict.fromkeys(names))[1:]
 
 
 def _name(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from defextract.exports.origin import origin_of
 from defextract.exports.xml import LANGUAGE, maker, xml_text
 from defextract.glossary.entry import Entry
 
@@ -12,7 +13,7 @@ _SKOS = "http://www.w3.org/2004/02/skos/core#"
 def render(entries: list[Entry], title: str, language: str) -> str:
     rdf, skos = maker(_RDF, rdf=_RDF, skos=_SKOS), maker(_SKOS, skos=_SKOS)
     about, tongue = f"{{{_RDF}}}about", {LANGUAGE: language}
-    scheme = f"urn:defextract:{quote(title, safe='')}"
+    scheme = f"urn:defextract:{quote(title, safe='')}:{origin_of(entries)[1]}"
     concepts = [
         skos.Concept(
             {about: f"{scheme}:{quote(entry.term, safe='')}"},

@@ -3,10 +3,11 @@
 import regex
 
 from defextract.glossary.entry import Entry
+from defextract.outputs import MADE_BY
 
 
 def render(entries: list[Entry], title: str, language: str) -> str:
-    lines = [_text(title), "=" * 2 * len(_text(title)), "", ".. glossary::"]
+    lines = [f".. {MADE_BY}", "", _text(title), "=" * 2 * len(_text(title)), "", ".. glossary::"]
     taken = {entry.term.casefold() for entry in entries}  # Sphinx warns of a name that two entries share.
     for entry in entries:
         aliases = [alias for alias in entry.aliases if alias.casefold() not in taken]

@@ -1,10 +1,13 @@
 """TBX-Basic, version 3, for translation and terminology tools."""
 
+from defextract.errors import InputError
 from defextract.exports.xml import LANGUAGE, maker, xml_text
 from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], title: str, language: str) -> str:
+    if not entries:
+        raise InputError("there are no entries, and a TBX file must have at least one")
     e = maker("urn:iso:std:iso:30042:ed-2")
     concepts = [
         e.conceptEntry(

@@ -31,6 +31,7 @@ class Found(NamedTuple):
 class Findings(NamedTuple):
     terms: list[Found]
     abbreviations: list[Abbreviation]
+    warnings: tuple[str, ...] = ()
 
 
 def find_entries(

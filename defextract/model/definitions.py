@@ -12,6 +12,7 @@ from defextract.model.explanation import Contribution, Explanation
 from defextract.model.model import NO_TERM, Model
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats, covers, sigmoid
+from defextract.text.facts import FACT_INDEX
 from defextract.text.quoting import Quotation
 from defextract.text.roles import ROLE_FACTS
 from defextract.text.sentence import Sentence
@@ -66,10 +67,10 @@ class DefinitionModel(Model):
         return [Judged(sites, values + more) for (sites, values), more in zip(shortlists, added, strict=True)]
 
     def shortlists(self, documents: Sequence[Sites], engine: str = "bits", least: int = 0) -> list[Judged]:
-        """The likely sites with their defining words, before the rules that name those words."""
+        """The likely and the styled sites with their defining words, before the rules that name those words."""
         kept = []
         for sites, values in zip(documents, values_of(self.part(of_words=False), documents, engine), strict=True):
-            chosen = values >= self.shortlist
+            chosen = (values >= self.shortlist) | sites.facts[FACT_INDEX["styled"]]
             chosen[np.argsort(-values, kind="stable")[:least]] = True
             kept.append(Judged(sites.take(chosen), values[chosen]))
         worded = self.with_spans([sites for sites, _ in kept], engine)
@@ -83,7 +84,9 @@ class DefinitionModel(Model):
         leads = values - self.shortlist
         both = sigmoid(leads + SHORTLISTED) * np.clip(certainty, 0.01, _SUREST)
         doubts = (np.log(both / (1 - both)) - leads - SHORTLISTED).round(4)
-        sites = replace(sites, doubts=doubts).knowing(STANDING_FACTS, Standing(sites.roles, leads, certainty))
+        sites = replace(sites, doubts=doubts).knowing(
+            STANDING_FACTS, Standing(sites.roles, sites.keys, leads, certainty)
+        )
         return Judged(sites, values + doubts)
 
     def with_spans(self, documents: Sequence[Sites], engine: str = "bits") -> list[tuple[Sites, Floats]]:

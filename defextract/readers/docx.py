@@ -1,6 +1,5 @@
 """Word documents, with tracked changes taken as accepted."""
 
-import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,9 +8,12 @@ import regex
 from docx.oxml.ns import qn
 
 from defextract.readers.archive import opened
-from defextract.readers.fonts import font_marks
-from defextract.readers.layout import table_blocks
-from defextract.text.document import Block, BlockKind, Document, Run
+from defextract.readers.fonts import font_marks, from_symbol
+from defextract.readers.formulas import formula_runs, office_math
+from defextract.readers.office import smart_art, usual_package
+from defextract.readers.structure import LINE_BREAK, LOWERED, NOTE, RAISED, Element, Kind, Reading, Table, paragraph
+from defextract.readers.xml import local_name
+from defextract.text.document import Run
 
 _SWITCHES = {
     "bold": "w:b",
@@ -20,8 +22,17 @@ _SWITCHES = {
     "hidden": "w:vanish",
     "struck": "w:strike",
 }
-_HEADING = regex.compile(r"(?i)head(?!er)|title")
-_NOT_PROSE = regex.compile(r"(?i)^toc|code|listing|preformatted|^index|^header|^footer")
+_POSITIONS = {"superscript": RAISED, "subscript": LOWERED}
+# Whole names: "Code of Conduct" and "Text after Heading" are prose.
+_HEADING = regex.compile(
+    r"(?i)(?:(?:chapter|section|appendix|part) ?)?(?:sub-?)?(?:title|head(?:ing)?)[ _-]?(?:\d|[A-E])?"
+)
+_NOT_PROSE = regex.compile(
+    r"(?i)toc.*|index ?\d|header|footer|(?:html )?preformatted(?: text)?|verbatim"
+    r"|(?:source|program|sample|html)?[ _-]?(?:code|listing)[ _-]?(?:[A-C\d]|block|listing|sample|example|wide|annotated)?"
+)
+_NOTE_STYLES = ("footnote reference", "endnote reference")
+_SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 # A text box is stored twice, once as a fallback for old readers.
 _SKIPPED = (
     qn("w:del"),
@@ -30,10 +41,10 @@ _SKIPPED = (
 )
 
 
-def read_docx(data: bytes, name: str, encoding: str | None = None) -> Document:
-    with opened(data, name, "DOCX"):
-        document = docx.Document(io.BytesIO(data))
-        return Document.of(_Reader(document.styles.element).blocks(document.element.body), name)
+def read_docx(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    with opened(data, name, "DOCX") as archive:
+        document = docx.Document(usual_package(archive, name))
+        return Reading(list(_Reader(document).elements(document.element.body)))
 
 
 def _within(element: Any, *tags: str) -> Iterator[Any]:
@@ -51,8 +62,9 @@ def _value(element: Any, *path: str) -> str | None:
 
 
 class _Reader:
-    def __init__(self, styles: Any) -> None:
-        self._styles = {style.get(qn("w:styleId")): style for style in styles.iter(qn("w:style"))}
+    def __init__(self, document: Any) -> None:
+        self._parts = document.part.related_parts
+        self._styles = {style.get(qn("w:styleId")): style for style in document.styles.element.iter(qn("w:style"))}
 
     def _lineage(self, style_id: str | None) -> list[Any]:
         """A style, then those that it is based on."""
@@ -62,38 +74,66 @@ class _Reader:
             style_id = _value(style, "w:basedOn")
         return styles
 
-    def blocks(self, parent: Any) -> Iterator[Block]:
+    def elements(self, parent: Any) -> Iterator[Element]:
         for element in _within(parent, "w:p", "w:tbl"):
             if element.tag == qn("w:tbl"):
                 rows = [row for row in _within(element, "w:tr") if _value(row, "w:trPr", "w:del") is None]
-                yield from table_blocks([[list(self.blocks(cell)) for cell in _within(row, "w:tc")] for row in rows])
+                cells = [[list(self.elements(cell)) for cell in _within(row, "w:tc")] for row in rows]
+                yield Table(cells, bool(rows) and _value(rows[0], "w:trPr", "w:tblHeader") is not None)
             else:
                 yield from self._paragraph(element)
+                yield from smart_art(element, self._parts.__getitem__)
                 for box in _within(element, "w:txbxContent"):
-                    yield from self.blocks(box)
+                    yield from self.elements(box)
 
-    def _paragraph(self, paragraph: Any) -> Iterator[Block]:
-        styles = self._lineage(_value(paragraph, "w:pPr", "w:pStyle"))
+    def _paragraph(self, element: Any) -> list[Element]:
+        styles = self._lineage(_value(element, "w:pPr", "w:pStyle"))
         names = [_value(style, "w:name") or "" for style in styles]
-        runs = [Run(run.text, self._marks(run, styles)) for run in _within(paragraph, "w:r")]
-        runs = [run for run in runs if run.marks.isdisjoint(("hidden", "struck"))]
-        if names and _NOT_PROSE.search(names[0]):
-            return
-        kind: BlockKind = "paragraph"
-        levels = [_value(source, "w:pPr", "w:outlineLvl") for source in (paragraph, *styles)]
-        if any(map(_HEADING.search, names)) or next(filter(None, levels), "9") != "9":
-            kind = "heading"
-        elif any(_value(source, "w:pPr", "w:numPr") for source in (paragraph, *styles)):
-            kind = "item"
-        yield Block.of(runs, kind)
+        if names and _NOT_PROSE.fullmatch(names[0]):
+            return []
 
-    def _marks(self, run: Any, paragraph_styles: list[Any]) -> frozenset[str]:
-        sources = [run, *self._lineage(_value(run, "w:rPr", "w:rStyle")), *paragraph_styles]
-        properties = [found for source in sources if (found := source.find(qn("w:rPr"))) is not None]
-        marks = {
-            mark
-            for mark, tag in _SWITCHES.items()
-            if next(filter(None, (_value(found, tag) for found in properties)), "0") not in ("0", "false", "off")
-        }
-        fonts = (font.get(qn("w:ascii")) for found in properties for font in found.findall(qn("w:rFonts")))
-        return font_marks(next(filter(None, fonts), "")) | marks
+        def setting(*path: str) -> str | None:
+            return next(filter(None, (_value(source, "w:pPr", *path) for source in (element, *styles))), None)
+
+        runs = [run for part in _within(element, "w:r", "m:oMathPara", "m:oMath") for run in self._runs(part, styles)]
+        kind: Kind = "item" if setting("w:numPr") else "paragraph"
+        if (setting("w:outlineLvl") or ("0" if any(map(_HEADING.fullmatch, names)) else "9")) != "9":
+            kind = "heading"
+        elif names and names[0] == "Definition Term":
+            kind = "term"
+        indent = next((found.get(qn("w:left"), "") for found in element.iterfind(f"{qn('w:pPr')}/{qn('w:ind')}")), "")
+        level = int(setting("w:numPr", "w:ilvl") or 0) + (int(indent) // 360 if indent.isdigit() else 0)
+        return list(paragraph((run for run in runs if run.marks.isdisjoint(("hidden", "struck"))), kind, level))
+
+    def _runs(self, run: Any, paragraph_styles: list[Any]) -> Iterator[Run]:
+        if run.tag != qn("w:r"):
+            yield from formula_runs(office_math(run))
+            return
+        styles = self._lineage(_value(run, "w:rPr", "w:rStyle"))
+        properties = [
+            found for source in (run, *styles, *paragraph_styles) if (found := source.find(qn("w:rPr"))) is not None
+        ]
+
+        def setting(tag: str) -> str:
+            return next(filter(None, (_value(found, tag) for found in properties)), "0")
+
+        font = next(
+            filter(None, (f.get(qn("w:ascii")) for found in properties for f in found.findall(qn("w:rFonts")))), ""
+        )
+        marks = font_marks(font).union(
+            mark for mark, tag in _SWITCHES.items() if setting(tag) not in ("0", "false", "off")
+        )
+        marks |= {_POSITIONS[position]} if (position := setting("w:vertAlign")) in _POSITIONS else set()
+        if any((_value(style, "w:name") or "").lower() in _NOTE_STYLES for style in styles):
+            marks |= {NOTE}
+        for child in run:
+            match name := local_name(child):
+                case "t":
+                    yield Run(from_symbol(child.text or "") if font == "Symbol" else child.text or "", marks)
+                case "sym":
+                    sign = chr(int(child.get(qn("w:char"), "FFFD"), 16))
+                    yield Run(from_symbol(sign) if child.get(qn("w:font")) == "Symbol" else sign, marks)
+                case "br" | "cr":
+                    yield LINE_BREAK
+                case _:
+                    yield Run(_SIGNS.get(name, ""), marks)

@@ -8,16 +8,16 @@ import regex
 from defextract.errors import InputError
 from defextract.files import decode
 from defextract.readers.archive import opened
-from defextract.readers.html import decode_html, html_blocks
+from defextract.readers.html import decode_html, html_elements
+from defextract.readers.structure import Element, Reading
 from defextract.readers.xml import parse_xml
-from defextract.text.document import Block, Document
 
 # To an HTML parser, XHTML's <script/> or <b/> would never close.
-_SELF_CLOSED = regex.compile(r"<(?!br\b)(\w+)((?:\s[^<>]*)?)/>")
+_SELF_CLOSED = regex.compile(r"<(?!br\b)([\w:]+)((?:\s[^<>]*)?)/>")
 
 
-def read_epub(data: bytes, name: str, encoding: str | None = None) -> Document:
-    blocks: list[Block] = []
+def read_epub(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    elements: list[Element] = []
     with opened(data, name, "EPUB") as archive:
         path = parse_xml(archive.read("META-INF/container.xml"), name).findall(".//{*}rootfile")[0].get("full-path", "")
         package = parse_xml(archive.read(path), name)
@@ -36,5 +36,5 @@ def read_epub(data: bytes, name: str, encoding: str | None = None) -> Document:
         for key in spine:
             if "html" in items[key].get("media-type", "") and "nav" not in items[key].get("properties", "").split():
                 page = decode_html(archive.read(files[key]), f"{name}, {files[key]}", None)
-                blocks += html_blocks(_SELF_CLOSED.sub(r"<\1\2></\1>", page), name, css)
-    return Document.of(blocks, name)
+                elements += html_elements(_SELF_CLOSED.sub(r"<\1\2></\1>", page), name, css)
+    return Reading(elements)

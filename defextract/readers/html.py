@@ -1,184 +1,218 @@
-"""HTML. Markdown, notebooks and EPUB are read through it too."""
+"""HTML, as a browser builds it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
-from lxml import etree
+import webencodings
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from defextract import limits
 from defextract.errors import InputError
-from defextract.files import decode
-from defextract.readers.layout import is_term_table, labelled
-from defextract.text.document import KEY_TERM, LABEL, Block, BlockKind, Document, Run
+from defextract.files import check_length, decode
+from defextract.readers.css import HIDES, Styles
+from defextract.readers.fonts import from_symbol
+from defextract.readers.formulas import formula_runs, mathml, tex_math
+from defextract.readers.structure import (
+    LINE_BREAK,
+    LINE_WRAP,
+    LOWERED,
+    NOTE,
+    RAISED,
+    Element,
+    Kind,
+    Reading,
+    Table,
+    paragraph,
+)
+from defextract.text.document import CODE, KEY_TERM, LABEL, Run
 
 _NOT_PROSE = frozenset(
-    "head script style noscript template nav footer pre svg math button select textarea iframe object rt rp".split()
+    "head script style noscript template nav footer svg button select textarea iframe object rt rp del s strike".split()
 )
-_NOT_PROSE_ROLES = frozenset("navigation banner contentinfo search menu doc-toc doc-pagebreak doc-index".split())
+_NOT_PROSE_ROLES = frozenset(
+    "navigation banner contentinfo search menu doc-toc doc-pagebreak doc-index doc-backlink".split()
+)
 _NOT_PROSE_NAMES = regex.compile(
     r"(?i)(?:^|\s)(?:(?:site-|main-|top-?)?(?:nav|navbar|navigation|menu|footer)|breadcrumbs?|toc|headerlink|sr-only"
-    r"|visually-hidden|pagenum|mw-editsection|cookie-\w+)(?:\s|$)"
+    r"|visually-hidden|page-?(?:num(?:ber)?|break|no)|mw-editsection|cookie-\w+|footnote-back(?:ref)?|MathJax_Preview)(?:\s|$)"
 )
-_KINDS: dict[str, BlockKind] = {
+_NOTE_NAMES = regex.compile(r"(?i)noteref|footnote-?ref|footnote-anchor|fnanchor")
+_MATH_NAMES = frozenset(["math", "arithmatex", "katex", "mwe-math-element"])
+_KINDS: dict[str, Kind] = {
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6", "summary"], "heading"),
-    **dict.fromkeys(["li", "dt", "dd"], "item"),
+    **{"li": "item", "dd": "item", "dt": "term"},
 }
 _BLOCKS = frozenset(
-    """html body main article section aside header div p blockquote ul ol dl table thead tbody tfoot tr td th caption
-    figure figcaption details hr address center fieldset form""".split()
+    """html body main article section aside header div p blockquote ul ol dl table caption figure figcaption details hr
+    address center fieldset form pre""".split()
 ).union(_KINDS)
 _TAG_MARKS = {
-    **{"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "dfn": LABEL},
-    **dict.fromkeys(["code", "tt", "kbd", "samp"], "code"),
+    **{"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "dfn": LABEL, "sup": RAISED, "sub": LOWERED},
+    **dict.fromkeys(["code", "tt", "kbd", "samp"], CODE),
 }
-_CSS_MARKS = {
-    "bold": regex.compile(r"font-weight\s*:\s*(?:(?P<on>bold|[6-9]00)|\w)", regex.I),
-    "italic": regex.compile(r"font-style\s*:\s*(?:(?P<on>italic|oblique)|\w)", regex.I),
-    "smallcaps": regex.compile(r"font-variant(?:-caps)?\s*:\s*(?:(?P<on>(?:all-)?small-caps)|\w)", regex.I),
-}
-_HIDDEN = regex.compile(r"display\s*:\s*none", regex.I)
-_CLASS_SELECTOR = regex.compile(r"\s*\w*\.([\w-]+)\s*")
 _DECLARED = regex.compile(rb"""<(?:meta[^<>]{0,200}charset|\?xml[^<>]{0,99}encoding)\s*=\s*["']?([\w-]+)""", regex.I)
+_MARKUP = regex.compile(r"(?is)<(script|style)\b.*?</\1|<[^<>]*+>")
 
 
-def read_html(data: bytes, name: str, encoding: str | None = None) -> Document:
-    return Document.of(html_blocks(decode_html(data, name, encoding), name), name)
+def read_html(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    return Reading(html_elements(decode_html(data, name, encoding), name))
 
 
 def decode_html(data: bytes, name: str, encoding: str | None) -> str:
-    """A page's own declaration of its encoding is part of the format. A byte-order mark overrides it."""
-    if not encoding and not data.startswith(b"\xef\xbb\xbf") and (declared := _DECLARED.search(data, 0, 4096)):
-        encoding = declared[1].decode().lower()
-        encoding = "cp1252" if encoding in ("iso-8859-1", "latin1", "us-ascii") else encoding  # As browsers do.
-    return decode(data, name, encoding)
+    """A page's own declaration of its encoding is part of the format. One that can be read as ASCII is not UTF-16."""
+    declared = (found := _DECLARED.search(data, 0, 4096)) and webencodings.lookup(found[1].decode())
+    return decode(
+        data, name, encoding or (declared.codec_info.name if declared and "16" not in declared.name[3:6] else None)
+    )
 
 
-def html_blocks(text: str, name: str, css: str = "") -> list[Block]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace"), parser) if text.strip() else None
-    if root is None:
-        return []
-    walker = _Walker(name, css + "".join(style.text or "" for style in root.iter("style")))
-    mains = [e for e in root.iter() if e.tag == "main" or e.get("role") == "main"]
-    walker.has_main = len(mains) == 1
-    return list(walker.blocks(mains[0] if walker.has_main else root, frozenset(), "paragraph", 0))
+def html_elements(text: str, name: str, css: str = "") -> list[Element]:
+    if len(text) > limits.TEXT_CHARACTERS:
+        check_length(_MARKUP.sub("", text), name)
+    page = LexborHTMLParser(text.encode(errors="replace"))
+    mains = page.css('main, [role="main"]')
+    root = mains[0] if len({main.mem_id for main in mains}) == 1 else page.body
+    walker = _Walker(
+        name,
+        Styles(css + "".join(style.text() for style in page.css("style"))),
+        root is not None and root.tag != "body",
+    )
+    return walker.elements(root, _Context(frozenset(), "paragraph", 0, 0)) if root else []
+
+
+class _Context(NamedTuple):
+    marks: frozenset[str]
+    kind: Kind
+    level: int
+    depth: int
+
+
+def _attribute(node: LexborNode, name: str) -> str:
+    return node.attributes.get(name) or ""
 
 
 class _Walker:
-    def __init__(self, name: str, css: str) -> None:
-        self.name, self.has_main = name, False
-        self.class_styles = {"smallcaps": "font-variant:small-caps", "smcap": "font-variant:small-caps"}
-        for rule in regex.sub(r"(?s)/\*.*?(?:\*/|$)", "", css).split("}"):
-            selectors, _, style = rule.partition("{")
-            for selector in selectors.rpartition(";")[2].split(","):
-                if match := _CLASS_SELECTOR.fullmatch(selector):
-                    self.class_styles[match[1]] = f"{style};{self.class_styles.get(match[1], '')}"
+    def __init__(self, name: str, styles: Styles, has_main: bool) -> None:
+        self.name, self.styles, self.has_main = name, styles, has_main
 
-    def blocks(self, element: etree._Element, marks: frozenset[str], kind: BlockKind, depth: int) -> Iterator[Block]:
+    def elements(self, block: LexborNode, context: _Context) -> list[Element]:
+        """Inline elements are walked without recursion, as old pages leave hundreds of them open."""
+        self._check_depth(context.depth)
+        found: list[Element] = []
         runs: list[Run] = []
-        for piece in self._pieces(element, marks, kind, depth):
-            if isinstance(piece, Run):
-                runs.append(piece)
-            else:
-                yield from _lines(runs, kind)
-                yield piece
+        stack = [(block.iter(include_text=True), context.marks)]
+        while stack:
+            children, marks = stack[-1]
+            if (node := next(children, None)) is None:
+                stack.pop()
+            elif node.is_text_node:
+                runs += _runs(node.text_content or "", marks)
+            elif node.tag == "br":
+                runs.append(LINE_WRAP if "data-wrap" in node.attributes else LINE_BREAK)
+            elif node.is_element_node and (formula := self._formula(node)) is not None:
+                runs += (
+                    [Run(" "), *formula_runs(formula), Run(" ")]
+                    if node.tag == "div" or _attribute(node, "display") == "block"
+                    else formula_runs(formula, marks)
+                )
+                if node.tag == "div":
+                    found += paragraph(runs, context.kind, context.level)
+                    runs = []
+            elif node.is_element_node and self._is_prose(node):
+                if node.tag not in _BLOCKS:
+                    stack.append((node.iter(include_text=True), self._marks(node, marks)))
+                    continue
+                found += paragraph(runs, context.kind, context.level)
+                found += self._block(node, context._replace(marks=self._marks(node, marks), depth=context.depth + 1))
                 runs = []
-        yield from _lines(runs, kind)
+        return found + paragraph(runs, context.kind, context.level)
 
-    def _pieces(
-        self, element: etree._Element, marks: frozenset[str], kind: BlockKind, depth: int
-    ) -> Iterator[Run | Block]:
+    def _check_depth(self, depth: int) -> None:
         if depth > limits.NESTING:
             raise InputError(f"{self.name}: elements nest past the limit of {limits.NESTING}")
-        yield _run(element.text, marks)
-        for child in element:
-            if child.tag == "br":
-                yield Run("\n")
-            elif not self._is_prose(child):
-                yield Block("") if child.tag == "pre" else Run("")
-            elif child.tag in _BLOCKS:
-                yield Block("")  # Even an empty block parts the text around it.
-                yield from self._structure(child, self._marks(child, marks), _KINDS.get(child.tag, kind), depth + 1)
-            else:
-                yield from self._pieces(child, self._marks(child, marks), kind, depth + 1)
-            yield _run(child.tail, marks)
 
-    def _structure(
-        self, element: etree._Element, marks: frozenset[str], kind: BlockKind, depth: int
-    ) -> Iterator[Block]:
-        def content(part: etree._Element) -> list[Block]:
-            return list(self.blocks(part, self._marks(part, marks), "paragraph", depth + 1))
+    def _block(self, node: LexborNode, context: _Context) -> list[Element]:
+        if node.tag == "pre":
+            return []
+        if node.tag == "table":
+            return self._table(node, context._replace(kind="paragraph"))
+        kind = (
+            "heading" if "admonition-title" in _attribute(node, "class") else _KINDS.get(node.tag or "", context.kind)
+        )
+        return self.elements(node, context._replace(kind=kind, level=context.level + (node.tag in ("ul", "ol"))))
 
-        if element.tag == "dl":
-            terms: list[list[Block]] = []
-            for part in _children(element, ("dt", "dd"), through=("div",)):
-                if part.tag == "dt":
-                    terms.append(content(part))
-                else:
-                    meaning = content(part)
-                    yield from ((block for term in terms for block in labelled(term, meaning)) if terms else meaning)
-                    terms = []
-            if next(element.iter("dd"), None) is not None:
-                return
-        elif element.tag == "table" and next(element.iterdescendants("table"), None) is None:
-            lines = [_children(row, ("td", "th")) for row in element.iter("tr")]
-            rows = [[content(cell) for cell in line] for line in lines if any(cell.tag == "td" for cell in line)]
-            if is_term_table(rows):
-                yield from (block for row in rows if len(row) == 2 for block in labelled(*row))
-                return
-        yield from self.blocks(element, marks, kind, depth)
+    def _table(self, table: LexborNode, context: _Context) -> list[Element]:
+        def cell(node: LexborNode) -> list[Element]:
+            return self.elements(
+                node, context._replace(marks=self._marks(node, context.marks), depth=context.depth + 1)
+            )
 
-    def _is_prose(self, element: etree._Element) -> bool:
-        if element.tag in _NOT_PROSE or element.tag in ("del", "s", "strike") or element.get("hidden") is not None:
-            return False
-        if element.tag == "header" and not self.has_main and next(element.iter("nav"), None) is not None:
-            return False
-        if element.tag == "sup" and next(element.iter("a"), None) is not None:  # A footnote's number.
-            return False
-        names = "" if element.tag in ("body", "html") else element.get("class", "")
-        return not (
-            element.get("role") in _NOT_PROSE_ROLES
-            or _NOT_PROSE_NAMES.search(names)
-            or (element.tag == "div" and element.get("id") in ("nav", "navigation", "menu", "footer", "toc"))
-            or _HIDDEN.search(element.get("style", ""))
+        parts = [part for part in table.iter() if part.is_element_node]
+        lines = [row for part in parts for row in part.iter() if row.tag == "tr" and self._is_prose(row)]
+        rows = [[node for node in line.iter() if node.tag in ("td", "th")] for line in lines]
+        captions = [element for part in parts if part.tag == "caption" for element in cell(part)]
+        has_header = bool(rows) and all(node.tag == "th" for node in rows[0])
+        return [*captions, Table([list(map(cell, row)) for row in rows], has_header)]
+
+    def _formula(self, node: LexborNode) -> str | None:
+        """MathML, or the TeX that a page leaves for a script to typeset."""
+        if node.tag == "script":
+            return tex_math(node.text()) if _attribute(node, "type").startswith("math/tex") else None
+        is_math = (node.tag or "").rpartition(":")[2] == "math"
+        if not is_math and node.tag != "mjx-container" and _MATH_NAMES.isdisjoint(_attribute(node, "class").split()):
+            return None
+        if math := node if is_math else node.css_first("math"):
+            return self._mathml(math, 0)
+        if node.tag == "img":
+            return tex_math(_attribute(node, "alt"))
+        return (
+            tex_math(node.text())
+            if next((child for child in node.iter() if child.is_element_node), None) is None
+            else None
         )
 
-    def _marks(self, element: etree._Element, inherited: frozenset[str]) -> frozenset[str]:
-        marks = inherited | {_TAG_MARKS[element.tag]} if element.tag in _TAG_MARKS else inherited
-        classes = element.get("class", "").split()
-        if element.tag == "dfn" or "term" in classes:
+    def _mathml(self, node: LexborNode, depth: int) -> str:
+        self._check_depth(depth)
+        children = [self._mathml(child, depth + 1) for child in node.iter() if child.is_element_node]
+        attributes = {name: value or "" for name, value in node.attributes.items()}
+        return mathml((node.tag or "").rpartition(":")[2], attributes, node.text(deep=False), children)
+
+    def _is_prose(self, node: LexborNode) -> bool:
+        if node.tag in _NOT_PROSE or (node.tag == "header" and not self.has_main and node.css_first("nav")):
+            return False
+        return not node.attributes or not (
+            "hidden" in node.attributes
+            or _attribute(node, "role") in _NOT_PROSE_ROLES
+            or "pagebreak" in _attribute(node, "epub:type")
+            or _NOT_PROSE_NAMES.search(_attribute(node, "class"))
+            or (node.tag == "div" and _attribute(node, "id") in ("nav", "navigation", "menu", "footer", "toc"))
+            or HIDES.search(_attribute(node, "style"))
+        )
+
+    def _marks(self, node: LexborNode, inherited: frozenset[str]) -> frozenset[str]:
+        marks = inherited | {_TAG_MARKS[node.tag]} if node.tag in _TAG_MARKS else inherited
+        classes = _attribute(node, "class").split()
+        if node.tag == "dfn" or "term" in classes:
             marks |= {KEY_TERM}
-        if style := element.get("style", "") + "".join(f";{self.class_styles.get(name, '')}" for name in classes):
-            for mark, pattern in _CSS_MARKS.items():
-                if match := pattern.search(style):
-                    marks = marks | {mark} if match["on"] else marks - {mark}
-        return marks
+        if _attribute(node, "face").lower() == "symbol":
+            marks |= {"symbol"}
+        roles = " ".join(_attribute(node, name) for name in ("class", "role", "epub:type"))
+        is_link = node.tag == "a" and "#" in _attribute(node, "href")
+        if _NOTE_NAMES.search(roles) or (is_link and (RAISED in marks or _is_only_a_number(node))):
+            marks |= {NOTE}
+        return self.styles.applied(marks, _attribute(node, "style"), classes)
 
 
-def _children(element: etree._Element, tags: tuple[str, ...], through: tuple[str, ...] = ()) -> list[etree._Element]:
-    return [part for child in element for part in (child if child.tag in through else [child]) if part.tag in tags]
+def _is_only_a_number(link: LexborNode) -> bool:
+    """Raised, or in square brackets: "section 3" may link its number too."""
+    text, child = link.text().strip(), link.first_child
+    return regex.fullmatch(r"\[\d{1,3}\]", text) is not None or (
+        child is not None and child.tag == "sup" and len(text) < 4
+    )
 
 
-def _run(text: str | None, marks: frozenset[str]) -> Run:
+def _runs(text: str, marks: frozenset[str]) -> Iterator[Run]:
     # A hyphen at the end of a source line may be a broken word, which cleaning mends.
-    return Run(regex.sub(r"(?<![-\s])[ \t\r\n]+", " ", text or ""), marks)
-
-
-def _lines(runs: list[Run], kind: BlockKind) -> Iterator[Block]:
-    """A <br> parts blocks where it is doubled or a styled or labelled line follows; otherwise it only wraps."""
-    start = 0
-    for at, run in enumerate(runs):
-        if run == Run("\n"):
-            following = next((later for later in runs[at + 1 : at + 5] if later.text.strip(" ")), Run("\n"))
-            opens = following.text.lstrip()[:1].isupper() and (
-                following.marks or regex.match(r"[^.]{2,40}: ", following.text)
-            )
-            if following.text == "\n" or opens:
-                yield from _block(runs[start:at], kind)
-                start = at + 1
-    yield from _block(runs[start:], kind)
-
-
-def _block(runs: list[Run], kind: BlockKind) -> Iterator[Block]:
-    if any(run.text.strip() for run in runs):
-        yield Block.of(runs, kind)
+    text = regex.sub(r"(?<![-\s])[ \t\r\n]+|^[ \t\r\n]+", " ", text)
+    yield Run(from_symbol(text) if "symbol" in marks else text, marks - {"symbol"})

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 import regex
 
-from defextract.readers.layout import labelled
-from defextract.text.document import Block, BlockKind, Run
+from defextract.readers.formulas import formula_runs
+from defextract.readers.grids import Line, with_tables
+from defextract.readers.scripts import flattened
+from defextract.readers.structure import LINE_BREAK, LINE_WRAP, Element, Table, paragraph
+from defextract.text.document import Run
 
 _BULLET = regex.compile(r"[•◦▪‣·●○■□❒➢✓▷⊲\uf0a7\uf0b7]\s*|[-–*]\s+|\(?\d{1,2}[.)]\s+(?=\p{Lu})")
 _CLOSED = regex.compile(r"(?r)[.!?:][\"'”’)\]]*")
@@ -16,23 +18,8 @@ _PAGE_NUMBER = regex.compile(r"(?i)[-– ]*(?:page )?(?:\d+|[ivxlc]{1,6})(?: ?(?
 _CONTENTS_LINE = regex.compile(r"(?:\. ?){6}")
 
 
-class Line(NamedTuple):
-    """Text on one baseline, up to a wide gap. `base` grows toward the top of the page."""
-
-    runs: list[Run]
-    page: int
-    size: float
-    left: float
-    right: float
-    base: float
-
-    @property
-    def text(self) -> str:
-        return "".join(run.text for run in self.runs)
-
-
-def paragraphs(pages: Sequence[list[Line]]) -> Iterator[Block]:
-    columns = [column for page in _without_margins(pages) for column in _columns(page)]
+def page_elements(pages: Sequence[list[Line]]) -> Iterator[Element]:
+    columns = [column for page in _without_margins(pages) for column in _columns(with_tables(page))]
     sizes: Counter[float] = Counter()
     steps: Counter[float] = Counter()
     for column in columns:
@@ -59,7 +46,7 @@ def paragraphs(pages: Sequence[list[Line]]) -> Iterator[Block]:
                 groups.append([line])
             if line.size >= 0.95 * body:
                 open_text = groups[-1]
-    return _blocks(groups, body)
+    return _elements(groups, body)
 
 
 def _step(upper: Line, lower: Line) -> float:
@@ -123,60 +110,51 @@ def _runs_on(last: Line, line: Line) -> bool:
     alike = (
         abs(last.size - line.size) < 0.6 and not _BULLET.match(line.text) and not _is_bold(line) and not _is_bold(last)
     )
-    return alike and not _CLOSED.match(last.text) and (line.text[0].islower() or len(last.text) > 30)
+    return alike and not line.rows and not _CLOSED.match(last.text) and (line.text[0].islower() or len(last.text) > 30)
 
 
 def _is_bold(line: Line) -> bool:
     return all("bold" in run.marks for run in line.runs)
 
 
+def _ends_early(upper: Line, lower: Line, edge: float, words: int = 1) -> bool:
+    """Whether the next line's first word would have fitted so many times."""
+    word = (lower.right - lower.left) * (len(lower.text.split()[0]) + 2) / len(lower.text)
+    return upper.right + words * word + lower.size < edge
+
+
 def _parts(upper: Line, lower: Line, edge: float, leading: float) -> bool:
     step = _step(upper, lower)
+    if upper.rows or lower.rows:
+        return True
     if abs(step) < 0.5:
         return False
     if _BULLET.match(lower.text) or abs(upper.size - lower.size) > 0.1 * lower.size or not 0 < step < 1.25 * leading:
         return True
     if lower.text[0].islower():
         return False
-    word = (lower.right - lower.left) * (len(lower.text.split()[0]) + 2) / len(lower.text)
-    ends_early = upper.right + word + lower.size < edge
+    ends_early = _ends_early(upper, lower, edge)
     indented = lower.left > upper.left + 0.7 * lower.size and not _BULLET.match(upper.text)
     if _CLOSED.match(upper.text):
         return ends_early or indented or "bold" in lower.runs[0].marks
-    return ends_early and (_is_bold(upper) or "bold" in lower.runs[0].marks or upper.right + 4 * word < edge)
+    return ends_early and (_is_bold(upper) or "bold" in lower.runs[0].marks or _ends_early(upper, lower, edge, words=4))
 
 
-def _blocks(groups: list[list[Line]], body: float) -> Iterator[Block]:
+def _elements(groups: list[list[Line]], body: float) -> Iterator[Element]:
     for lines in groups:
-        if not any(regex.search(r"\p{L}{2}", line.text) for line in lines):  # Scraps of a formula.
-            continue
-        kind: BlockKind = "heading" if lines[0].size > 1.12 * body and len(lines) < 4 else "paragraph"
-        if kind == "paragraph" and (bullet := _BULLET.match(lines[0].text)):
-            kind, lines = "item", [_without_start(lines[0], bullet.end()), *lines[1:]]
-        beside = len(lines) > 1 and abs(_step(lines[0], lines[1])) < 0.5 and lines[1].text.count(" ") >= 3
-        if len(lines) > 2 and all(abs(_step(lines[0], line)) < 0.1 for line in lines[1:3]):
-            yield from (_block([cell], "paragraph") for cell in lines)
-        elif beside and regex.fullmatch(r"\p{L}{2}[\p{L} '’()-]{1,40}", lines[0].text) and lines[0].text.count(" ") < 4:
-            yield from labelled([_block(lines[:1], kind)], [_block(lines[1:], kind)])  # A table's row.
-        else:
-            yield _block(lines, kind)
+        if lines[0].rows:
+            yield Table([[list(paragraph(_runs(cell))) for cell in row] for row in lines[0].rows])
+        elif any(regex.search(r"\p{L}{2}", line.text) for line in lines):
+            is_heading = lines[0].size > 1.12 * body and len(lines) < 4
+            yield from paragraph(_runs(lines), "heading" if is_heading else "paragraph")
+        elif any(regex.search(r"[=<>≤≥≈→⇔]", line.text) for line in lines):
+            yield from paragraph(formula_runs("".join(run.text for run in flattened(_runs(lines)))), "formula")
 
 
-def _without_start(line: Line, length: int) -> Line:
-    runs = []
-    for run in line.runs:
-        runs.append(run._replace(text=run.text[length:]))
-        length = max(length - len(run.text), 0)
-    return line._replace(runs=[run for run in runs if run.text] or [Run("")])
-
-
-def _block(lines: list[Line], kind: BlockKind) -> Block:
-    runs: list[Run] = []
-    pages: dict[int, int] = {}
-    for line in lines:
-        if runs:
-            runs.append(Run("\n", runs[-1].marks & line.runs[0].marks))
-        if line.page not in pages:
-            pages[line.page] = sum(len(run.text) for run in runs)
-        runs += line.runs
-    return Block.of(runs, kind)._replace(pages=tuple((at, page) for page, at in pages.items()))
+def _runs(lines: list[Line]) -> list[Run]:
+    """A line that stops well short of the longest was ended by the author."""
+    runs, edge = list(lines[0].runs), max(line.right for line in lines)
+    for upper, lower in pairwise(lines):
+        ending = LINE_BREAK if _ends_early(upper, lower, edge) and _step(upper, lower) > 0.5 else LINE_WRAP
+        runs += [ending._replace(marks=ending.marks | (runs[-1].marks & lower.runs[0].marks)), *lower.runs]
+    return runs

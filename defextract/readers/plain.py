@@ -1,105 +1,65 @@
-"""Plain text, with its hard wraps, bare headings, bullets and _emphasis_."""
+"""Plain text, with its hard wraps and _emphasis_. Every run keeps its place in the file."""
 
 from collections.abc import Iterator
 
 import regex
 
-from defextract.files import decode
-from defextract.text.document import HIDDEN, Block, BlockKind, Document, Mark
+from defextract.files import decode_document
+from defextract.readers.layout import laid_out
+from defextract.readers.lines import indent_of
+from defextract.readers.structure import WRAP, Element, Paragraph, Reading
+from defextract.text.document import HIDDEN, Document, Run
 
 _LINE = regex.compile(r"[^\r\n\f\v\u2028\u2029]*(?:\r\n|[\r\n\f\v\u2028\u2029]|$)")
-_BULLET = regex.compile(r"\s*(?:[•◦▪‣·●]\s*|[-*+–]\s+|\(?(?:\d{1,2}|[a-z])[.)]\s+(?=[\p{Lu}*_]))")
 _HASHES = regex.compile(r"\s*#{1,6}\s+")
-_LABELLED = regex.compile(r"\s*\w[\w '’()/-]{0,40}(?::| [-–—]{1,2})\s+\w")
 _RULER = regex.compile(r"[\s=*_~#-]*")
-_EMPHASIS = regex.compile(r"(?<![\w*])(\*\*|__|_|\*)(?=\w)([^*_]{1,200}?)(?<=\S)\1(?![\w*])")
-_ENDS_A_SENTENCE = regex.compile(r"(?r)[.!?:;,][\"'”’)\]*_]*\s*")
-_STATEMENT = regex.compile(r"\b(?:is|are|means|refers)\b(?: \S+){2}|(?::| [-–—]{1,2}) (?:\S+ )+\p{Ll}{4,}\b")
-_SMALL_WORDS = frozenset("a an and as at by for from in its of on or the their to with".split())
-_MOST_HEADING_WORDS = 10
+_MARKUP = regex.compile(
+    r"(?P<wrap>[^\S\r\n\f\v\u2028\u2029]*(?:\r\n|[\r\n\f\v\u2028\u2029]))"
+    r"|(?<![\w*])(?P<sign>\*\*|__|_|\*)(?=\w)(?P<inside>[^*_]{1,200}?)(?<=\S)(?P=sign)(?![\w*])"
+)
+_HIDDEN = frozenset([HIDDEN])
 
 
-def read_plain(data: bytes, name: str, encoding: str | None = None) -> Document:
-    return plain_document(decode(data, name, encoding), name)
+def read_plain(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    return _reading(decode_document(data, name, encoding))
 
 
 def plain_document(text: str, name: str | None = None) -> Document:
-    spans = list(_block_spans(text))
-    blocks = [_block(text[start:end]) for start, end in spans]
-    # "Term: text" lines are a list even without bullets, if they touch or are most of the text.
-    labelled = [is_labelled(block) for block in blocks]
-    everywhere = 2 * sum(labelled) >= len(blocks)
-    for at in range(1, len(blocks)):
-        if labelled[at - 1] and labelled[at] and (everywhere or text.count("\n", spans[at - 1][1], spans[at][0]) < 2):
-            blocks[at - 1 : at + 1] = [block._replace(kind="item") for block in blocks[at - 1 : at + 1]]
-    return Document(text, tuple(blocks), tuple(start for start, _ in spans), name)
+    return laid_out(_reading(text), name)
 
 
-def is_labelled(block: Block) -> bool:
-    """Whether it is a paragraph of the form "Term: text"."""
-    label = _LABELLED.match(block.text)
-    return block.kind == "paragraph" and label is not None and len(label[0].split()) <= 6
+def _reading(text: str) -> Reading:
+    return Reading([_paragraph(text[start:end], start) for start, end in _spans(text)], text)
 
 
-def _block_spans(text: str) -> Iterator[tuple[int, int]]:
-    start, end, previous = None, 0, ""
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches between blank lines. A heading after # is one by itself."""
+    start, end, after_heading = None, 0, False
     for match in _LINE.finditer(text):
         line = match[0].rstrip()
-        blank = _RULER.fullmatch(line)
-        if start is not None and (blank or _parts(previous, line, opening=end - len(previous) == start)):
+        blank, is_heading = _RULER.fullmatch(line), _HASHES.match(line) is not None
+        if start is not None and (blank or is_heading or after_heading):
             yield start, end
             start = None
         if not blank:
             start = match.start() if start is None else start
-            end, previous = match.start() + len(line), line
+            end, after_heading = match.start() + len(line), is_heading
     if start is not None:
         yield start, end
 
 
-def _parts(previous: str, line: str, opening: bool) -> bool:
-    """Whether a single line break parts two blocks, where most only wrap a line."""
-    closed = bool(_ENDS_A_SENTENCE.match(previous))
-    if _HASHES.match(previous) or _HASHES.match(line):
-        return True
-    if bullet := _BULLET.match(line):
-        return closed or len(previous) < 50 or bool(_BULLET.match(previous)) or bullet[0].strip() not in "-–+*"
-    if _LABELLED.match(line) and (_LABELLED.match(previous) or (closed and line.lstrip()[0].isupper())):
-        return True
-    if not line.lstrip()[0].isupper():
-        return False
-    if opening and not closed and _is_heading(previous):
-        words = previous.split()
-        opener = line.split()[0] in ("A", "An", "The", "It", "This", "In")
-        return words[-1].lower() not in _SMALL_WORDS and (_in_title_case(words) or (opener and len(words) <= 5))
-    return closed and _is_heading(line) and line.isupper()
-
-
-def _in_title_case(words: list[str]) -> bool:
-    return all(not word[0].islower() or word in _SMALL_WORDS for word in words)
-
-
-def _is_heading(text: str) -> bool:
-    words = text.split()
-    if len(words) > _MOST_HEADING_WORDS or _STATEMENT.search(text) or words[0][0].islower():
-        return False
-    if not _ENDS_A_SENTENCE.match(text):
-        return True
-    return text.rstrip()[-1] in ".?" and _in_title_case(words) and "\n" not in text
-
-
-def _block(text: str) -> Block:
-    marks = []
-    kind: BlockKind = "heading" if _is_heading(text) else "paragraph"
-    if prefix := _HASHES.match(text) or _BULLET.match(text):
-        marks.append(Mark(0, prefix.end(), HIDDEN))
-        kind = "heading" if "#" in prefix[0] or (kind == "heading" and prefix[0].strip()[0].isdigit()) else "item"
-    for match in _EMPHASIS.finditer(text):
-        start, end = match.span(2)
-        style = "bold" if len(match[1]) == 2 else "italic"
-        marks += [Mark(match.start(), start, HIDDEN), Mark(start, end, style), Mark(end, match.end(), HIDDEN)]
-    return Block(text, kind, tuple(marks))
-
-
-def guessed_kind(text: str) -> BlockKind:
-    """The kind that a block would be given if it came as plain text."""
-    return _block(text).kind
+def _paragraph(text: str, offset: int) -> Element:
+    done = hashes.end() if (hashes := _HASHES.match(text)) else 0
+    runs = [Run(text[:done], _HIDDEN)]
+    for match in _MARKUP.finditer(text, done):
+        runs.append(Run(text[done : match.start()]))
+        if match["wrap"]:
+            runs.append(Run(match[0], frozenset([WRAP])))
+        else:
+            sign, style = Run(match["sign"], _HIDDEN), "bold" if len(match["sign"]) == 2 else "italic"
+            runs += [sign, Run(match["inside"], frozenset([style])), sign]
+        done = match.end()
+    runs.append(Run(text[done:]))
+    return Paragraph(
+        tuple(run for run in runs if run.text), "heading" if hashes else "paragraph", indent_of(text), offset
+    )

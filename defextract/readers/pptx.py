@@ -1,27 +1,25 @@
-"""PowerPoint slides, with their tables and speaker's notes. A slide's number is its page."""
+"""PowerPoint slides, with their tables, diagrams and speaker's notes. A slide's number is its page."""
 
-import io
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pptx
 from pptx.enum.shapes import PP_PLACEHOLDER
-from pptx.oxml.ns import qn
 
 from defextract.readers.archive import opened
-from defextract.readers.fonts import font_marks
-from defextract.readers.layout import table_blocks
-from defextract.readers.plain import guessed_kind
-from defextract.text.document import Block, BlockKind, Document, Run
+from defextract.readers.lines import is_heading
+from defextract.readers.office import drawing_runs, smart_art, usual_package
+from defextract.readers.structure import Element, Kind, Paragraph, Reading, Table, paragraph
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.HEADER, PP_PLACEHOLDER.DATE)
 _TITLES = (PP_PLACEHOLDER.TITLE, PP_PLACEHOLDER.CENTER_TITLE)
 
 
-def read_pptx(data: bytes, name: str, encoding: str | None = None) -> Document:
-    with opened(data, name, "PPTX"):
-        slides = enumerate(pptx.Presentation(io.BytesIO(data)).slides, 1)
-        return Document.of((block for number, slide in slides for block in _slide(slide, number)), name)
+def read_pptx(data: bytes, name: str, encoding: str | None = None) -> Reading:
+    with opened(data, name, "PPTX") as archive:
+        slides = enumerate(pptx.Presentation(usual_package(archive, name)).slides, 1)
+        return Reading([element for number, slide in slides for element in _slide(slide, number)])
 
 
 def _role(shape: Any) -> Any:
@@ -29,41 +27,53 @@ def _role(shape: Any) -> Any:
 
 
 def _shapes(group: Any) -> Iterator[Any]:
-    for shape in sorted(group.shapes, key=lambda shape: (_role(shape) not in _TITLES, shape.top or 0, shape.left or 0)):
-        if hasattr(shape, "shapes"):
-            yield from _shapes(shape)
-        elif _role(shape) not in _FURNITURE:
-            yield shape
+    """From the top down. But a label goes with the box below it, as in a comparison of two columns."""
+    shapes = [shape for shape in group.shapes if _role(shape) not in _FURNITURE]
+    shapes.sort(key=lambda shape: (_role(shape) not in _TITLES, shape.top or 0, shape.left or 0))
+    while shapes:
+        column = [shape := shapes.pop(0)]
+        if shape.has_text_frame and _role(shape) not in _TITLES and len(shape.text_frame.text.split()) < 7:
+            column += [other for other in shapes if _is_below(other, shape)][:1]
+        shapes = [other for other in shapes if not any(other is taken for taken in column)]
+        for shape in column:
+            yield from _shapes(shape) if hasattr(shape, "shapes") else [shape]
 
 
-def _slide(slide: Any, number: int) -> list[Block]:
-    blocks: list[Block] = []
+def _is_below(shape: Any, label: Any) -> bool:
+    if None in (shape.top, shape.left, shape.width, label.top, label.left, label.width, label.height):
+        return False
+    return label.top < shape.top < label.top + 2 * label.height and abs(shape.left - label.left) < label.width / 4
+
+
+def _slide(slide: Any, number: int) -> list[Element]:
+    # A shape with an equation is stored twice, and python-pptx sees neither copy.
+    for both in slide.element.findall(".//{*}AlternateContent"):
+        for chosen in (
+            both.findall("{*}Choice/{*}sp")
+            + both.findall("{*}Choice/{*}graphicFrame")
+            + both.findall("{*}Choice/{*}grpSp")
+        ):
+            both.addprevious(chosen)
+    elements: list[Element] = []
     for shape in _shapes(slide):
         if shape.has_text_frame:
-            blocks += _frame(shape.text_frame, "heading" if _role(shape) in _TITLES else "item", number)
+            elements += _frame(shape.element, "heading" if _role(shape) in _TITLES else "item", number)
         elif getattr(shape, "has_table", False):
-            rows = [[_frame(cell.text_frame, "paragraph", number) for cell in row.cells] for row in shape.table.rows]
-            blocks += table_blocks(rows)
-    if blocks and guessed_kind(blocks[0].text) == "heading":  # Many slides have a text box for a title.
-        blocks[0] = blocks[0]._replace(kind="heading")
-    if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
-        blocks += _frame(slide.notes_slide.notes_text_frame, "paragraph", number)
-    return blocks
+            rows = [[_frame(cell._tc, "paragraph", number) for cell in row.cells] for row in shape.table.rows]
+            elements.append(Table(rows))
+        else:
+            elements += smart_art(shape.element, slide.part.related_part, number)
+    # Many slides have a text box for a title.
+    if elements and isinstance(first := elements[0], Paragraph) and is_heading(first.text):
+        elements[0] = replace(first, kind="heading")
+    if slide.has_notes_slide and slide.notes_slide.notes_placeholder is not None:
+        elements += _frame(slide.notes_slide.notes_placeholder.element, "paragraph", number)
+    return elements
 
 
-def _frame(frame: Any, kind: BlockKind, number: int) -> list[Block]:
-    blocks = [Block.of(_runs(paragraph), kind, number) for paragraph in frame.paragraphs]
-    return [block for block in blocks if block.text.strip()]
-
-
-def _runs(paragraph: Any) -> Iterator[Run]:
-    for run in paragraph.runs:
-        previous = run._r.getprevious()
-        if previous is not None and previous.tag == qn("a:br"):
-            yield Run("\n")
-        switches = {
-            "bold": run.font.bold,
-            "italic": run.font.italic,
-            "smallcaps": run._r.rPr.get("cap") == "small",
-        }
-        yield Run(run.text, font_marks(run.font.name or "").union(mark for mark, on in switches.items() if on))
+def _frame(element: Any, kind: Kind, number: int) -> list[Element]:
+    found: list[Element] = []
+    for text in element.iterfind("{*}txBody/{*}p"):
+        level = next((int(settings.get("lvl", 0)) for settings in text.iterfind("{*}pPr")), 0)
+        found += paragraph(drawing_runs(text, number), kind, level)
+    return found

@@ -1,5 +1,7 @@
 """XML parsing that expands no entity and touches no network."""
 
+from typing import Any
+
 from lxml import etree
 
 from defextract.errors import InputError
@@ -17,5 +19,5 @@ def parse_xml(data: bytes, name: PathLike) -> etree._Element:
     return root
 
 
-def local_name(element: etree._Element) -> str:
+def local_name(element: Any) -> str:
     return str(element.tag).rpartition("}")[2]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defextract.text.cleaning import Spellings, clean
-from defextract.text.document import CODE, FORMULA, HIDDEN, KEY_TERM, Document, Mark
+from defextract.text.document import CODE, FORMULA, HIDDEN, KEY_TERM, SEPARATOR, Document, Mark
 from defextract.text.formulas import formula_spans
 from defextract.text.lexicon import fold
 from defextract.text.sentence import Place, Sentence, shared_token, shifted
@@ -44,7 +44,7 @@ def _pieces(document: Document, language: str) -> Iterator[_Piece]:
         shown = [
             Mark(shifted(mark.start, back), shifted(mark.end - 1, back) + 1, mark.name)
             for mark in block.marks
-            if mark.name != HIDDEN
+            if mark.name not in (HIDDEN, SEPARATOR)
         ]
         masked = _masked(text, [mark[:2] for mark in shown if mark.name in (CODE, FORMULA)])
         formulas = list(formula_spans(masked))

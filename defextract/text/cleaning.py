@@ -6,7 +6,7 @@ from functools import cached_property
 
 import regex
 
-from defextract.text.document import HIDDEN, Block
+from defextract.text.document import HIDDEN, SEPARATOR, Block
 from defextract.text.lexicon import book_rates
 
 _TYPESETTING = regex.compile(
@@ -17,6 +17,7 @@ _TYPESETTING = regex.compile(
     r"|(?P<accent>\p{L}\p{Mn}+)"
 )
 _UNUSUAL = regex.compile(r"[^ -~‐-”]")  # A quick look for this spares most blocks the search above.
+_STAND_FOR = {HIDDEN: "", SEPARATOR: ": "}
 _LAST_WORD = regex.compile(r"(?r)\p{L}+")
 _NEXT_WORD = regex.compile(r"\p{L}+")
 
@@ -39,7 +40,7 @@ class Spellings:
 def clean(block: Block, spellings: Container[str]) -> tuple[str, list[tuple[int, int]]]:
     """The clean text, and (offset, shift) pairs: from that offset on, adding the shift gives the raw one."""
     pieces, shifts, done, length = [], [(0, 0)], 0, 0
-    for start, end, replacement in sorted(_edits(block, spellings)):
+    for start, end, replacement in sorted(_edits(block, spellings), key=lambda edit: edit[0]):
         if start < done:
             continue
         pieces += [block.text[done:start], replacement]
@@ -51,7 +52,7 @@ def clean(block: Block, spellings: Container[str]) -> tuple[str, list[tuple[int,
 
 
 def _edits(block: Block, spellings: Container[str]) -> Iterator[tuple[int, int, str]]:
-    yield from ((start, end, "") for start, end, name in block.marks if name == HIDDEN)
+    yield from ((start, end, _STAND_FOR[name]) for start, end, name in block.marks if name in _STAND_FOR)
     if not _UNUSUAL.search(block.text) and "  " not in block.text:
         return
     for match in _TYPESETTING.finditer(block.text):

@@ -11,6 +11,7 @@ LABEL = "label"  # The layout says that this is a term: <dfn>, <dt>, the first c
 KEY_TERM = "key-term"  # A training label. Rules never see it.
 CODE, FORMULA = "code", "formula"  # Each stretch of these is one token.
 HIDDEN = "hidden"  # Markup that stays in the source text, such as the underscores of _this_.
+SEPARATOR = "separator"  # The space between a term and its meaning, which is read as a colon.
 
 
 class Mark(NamedTuple):
@@ -26,6 +27,7 @@ class Run(NamedTuple):
 
     text: str
     marks: frozenset[str] = frozenset()
+    page: int | None = None
 
 
 class Block(NamedTuple):
@@ -37,13 +39,16 @@ class Block(NamedTuple):
     pages: tuple[tuple[int, int], ...] = ()
 
     @classmethod
-    def of(cls, runs: Iterable[Run], kind: BlockKind = "paragraph", page: int | None = None) -> "Block":
+    def of(cls, runs: Iterable[Run], kind: BlockKind = "paragraph") -> "Block":
         """Join runs, so that a style split over several of them becomes one mark."""
         pieces: list[str] = []
         marks: list[Mark] = []
         latest: dict[str, int] = {}
+        pages: dict[int, int] = {}
         at = 0
-        for text, names in runs:
+        for text, names, page in runs:
+            if page is not None:
+                pages.setdefault(page, at if pages else 0)
             for name in sorted(names) if text else ():
                 if name in latest and marks[latest[name]].end == at:
                     marks[latest[name]] = marks[latest[name]]._replace(end=at + len(text))
@@ -52,7 +57,7 @@ class Block(NamedTuple):
                     marks.append(Mark(at, at + len(text), name))
             pieces.append(text)
             at += len(text)
-        return cls("".join(pieces), kind, tuple(marks), () if page is None else ((0, page),))
+        return cls("".join(pieces), kind, tuple(marks), tuple((start, page) for page, start in pages.items()))
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class Document:
     blocks: tuple[Block, ...]
     offsets: tuple[int, ...]
     file: str | None = None
+    warnings: tuple[str, ...] = ()  # What could not be read.
 
     @classmethod
     def of(cls, blocks: Iterable[Block], file: str | None = None) -> "Document":

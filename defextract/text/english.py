@@ -1,4 +1,4 @@
-"""The bundled English tagger: a CRFsuite perceptron over features of each word and its neighbours."""
+"""The bundled English tagger: a conditional random field over features of each word and its neighbours."""
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -60,9 +60,15 @@ def _shape(word: str) -> str:
 
 
 @cache
+def _weights() -> bytes:
+    """CRFsuite can't open a Windows path with accents. It reads these bytes in place, so they must stay alive."""
+    return (DATA / "tagger.crfsuite").read_bytes()
+
+
+@cache
 def _model() -> tuple[pycrfsuite.Tagger, Callable[[Sequence[str]], list[_Features]]]:
     tagger = pycrfsuite.Tagger()
-    tagger.open(str(DATA / "tagger.crfsuite"))
+    tagger.open_inmemory(_weights())
     return tagger, feature_maker(usual_tags())
 
 

@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+import regex
+
 DATA = Path(__file__).parent.parent / "data"
 
 _STRAIGHT = str.maketrans("‘’“”‐‑", "''\"\"--")
@@ -32,6 +34,12 @@ def book_rates() -> dict[str, int]:
     return _packed("book-rates")
 
 
+def is_foreign(text: str) -> bool:
+    """Whether a text is plainly not English: few of its words are any that textbooks use."""
+    words = regex.findall(r"\b\p{Ll}{3,}\b|\p{Lo}{1,4}", text[:50_000])
+    return len(words) >= 8 and sum(book_rates().get(word, 0) > 0 for word in words) < 0.35 * len(words)
+
+
 def usual_tags() -> dict[str, str]:
     """The tags that each word most often has in textbook prose."""
     return _packed("usual-tags")
@@ -46,5 +54,8 @@ def lemma_of(word: str, tag: str) -> str:
         for at in range(len(marked) + 1):
             if (rewrite := endings.get(marked[at:])) is not None:
                 cut, add = rewrite
-                return word[: len(word) - cut] + add or word
+                lemma = word[: len(word) - cut] + add or word
+                # An ending can't tell "defined" from "opened", but textbooks have only one of "defin" and "define".
+                others = (lemma, f"{lemma}e", word[:-2]) if tag in ("VBD", "VBN", "VBG") and cut else ()
+                return next((other for other in others if book_rates().get(other, 0) > 0), lemma)
     return word

@@ -12,7 +12,8 @@ import regex
 from numpy.typing import NDArray
 
 from defextract.text.document import CODE, FORMULA
-from defextract.text.lexicon import fold, lemma_of
+from defextract.text.lexicon import fold
+from defextract.text.repairs import repaired
 from defextract.text.sentence import Sentence, Token
 from defextract.text.tagsets import WORD_CLASSES
 
@@ -76,7 +77,11 @@ _ASIDE = regex.compile(r"(?<!\|)\((?:[^()|]|\([^()|]*\))*+\)")
 
 
 def is_symbol(token: Token) -> bool:
-    return FORMULA in token.marks or (len(token.word) == 1 and token.word.isalpha() and token.word not in "aAI")
+    return (
+        FORMULA in token.marks
+        or token.word[:1] in "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+        or (len(token.word) == 1 and token.word.isalpha() and token.word not in "aAI")
+    )
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,8 @@ def _letter(token: Token) -> str:
         return "|"
     if is_symbol(token):
         return "F"
+    if "\ufffd" in word:  # A word with a letter that could not be read is no term.
+        return "_"
     if CODE in token.marks:
         return "N"
     if token.tag == "POS":
@@ -101,12 +108,6 @@ def _letter(token: Token) -> str:
     if word == "that" and token.tag == "IN":
         return "W"
     return _BY_WORD.get(word) or _BY_TAG.get(token.tag, "_")
-
-
-def _as_verb_too(token: Token) -> Token:
-    """The tagger often takes a verb such as "means" for a plural. With the verb's lemma, one rule fits both."""
-    is_bare = token.tag == "NNS" and token.lemma == fold(token.word)
-    return token._replace(lemma=lemma_of(token.word, "VBZ")) if is_bare else token
 
 
 def _break(before: Sentence | None, after: Sentence | None) -> Token:
@@ -127,6 +128,7 @@ class Outline:
     """
 
     def __init__(self, sentences: Sequence[Sentence], apart: bool = False) -> None:
+        sentences = list(map(repaired, sentences))
         self.sentences, self.apart = sentences, apart
         self.tokens: list[Token] = []
         for before, after in pairwise([None, *sentences, None]):
@@ -136,7 +138,7 @@ class Outline:
         self.firsts = self.lasts - lengths
         numbers: dict[Token, int] = {}
         self.ids = np.array([numbers.setdefault(token, len(numbers)) for token in self.tokens])
-        self.distinct = list(map(_as_verb_too, numbers))  # `ids` says which of these stands at each place.
+        self.distinct = list(numbers)  # `ids` says which of these stands at each place.
         self._codes = np.array([ord(_letter(token)) for token in self.distinct], np.uint8)[self.ids]
         for at in self.has("H").nonzero()[0].tolist():
             sentence, index = self.locate(at)

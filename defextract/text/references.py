@@ -31,15 +31,15 @@ def joined_sentences(
         if first.place.kind == "heading":
             term = _whole_heading(first, found[number])
             if term and pronoun:
-                yield number, *_join(first, term._replace(style=LABEL), second, skip=1)
+                yield number, *join(first, term._replace(style=LABEL), second, skip=1)
             elif term and _is_noun_phrase(second):
-                yield number, *_join(first, term._replace(style=LABEL), second, skip=0)
+                yield number, *join(first, term._replace(style=LABEL), second, skip=0)
         elif pronoun and first.place.block == second.place.block:
             term = _antecedent(first, found[number], plural=second.tokens[0].word in ("They", "These"))
             # After a long sentence, "It is the size that counts" seldom speaks of that sentence's last phrase.
             cleft = second.tokens[2].word == "the" and len(first) > _SHORT and term and term.start > 1
             if term and not cleft:
-                yield number, *_join(first, term, second, skip=1)
+                yield number, *join(first, term, second, skip=1)
 
 
 def _defining_pronoun(sentence: Sentence) -> bool:
@@ -111,7 +111,7 @@ def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Can
     return next(iter([c for c in last + subjects if c.style] + named + subjects + last + objects), None)
 
 
-def _join(first: Sentence, term: Candidate, second: Sentence, skip: int) -> tuple[Sentence, Candidate]:
+def join(first: Sentence, term: Candidate, second: Sentence, skip: int) -> tuple[Sentence, Candidate]:
     """The term, then the second sentence: without its pronoun if skip is 1, otherwise after a colon."""
     offset = len(first.text) + 1
     colon, colon_at = ((), ()) if skip else ((_COLON,), (offset - 1,))

@@ -7,6 +7,7 @@ import regex
 
 from defextract.text.outline import FINITE, Fact, Flags, Outline, Places, count_between
 
+POINTERS = "this these such it they"
 _ASIDE = r"\((?:[^()|]|\([^()|]*\))*+\)"
 _CLOSERS = rf"(?:,?Q|F|{_ASIDE})*+"
 _PHRASE = r"Q?D?(?:[^|]H|[JNF#GPRsQ])*[NF#GJO]"
@@ -73,6 +74,14 @@ class Roles:
     def governs_verb(self) -> Flags:
         verbs = self.has(FINITE)
         return verbs[self.resumes] | (self.has("R") & np.roll(verbs, -1))[self.resumes]
+
+    def equated(self) -> Flags:
+        verbs = self.outline.marked("defining-verb") & ~self.outline.has("P")
+        return (
+            (count_between(verbs, np.maximum(self.starts - 3, self.firsts), self.starts) > 0)
+            & self.says("as")[self.resumes]
+            & ~self.outline.has("JN")[self.starts - 1]
+        )
 
     def announced(self) -> Flags:
         """A word like "Definition" opens its paragraph, or stands in the heading above."""
@@ -149,6 +158,10 @@ ROLE_FACTS: dict[str, Fact[Roles]] = {
         "has a capital that no sentence's start explains",
         lambda r: r.outline.capitals[r.starts] & (r.starts > r.firsts),
     ),
+    "after-pointer": Fact(
+        "is in a sentence that opens with “this” or the like",
+        lambda r: r.says(POINTERS)[r.firsts] & (r.starts > r.firsts + 2),
+    ),
     "headword": Fact(
         "opens its sentence in lower case", lambda r: ~r.outline.capitals[r.starts] & (r.starts == r.firsts)
     ),
@@ -175,6 +188,7 @@ CLASS_FACTS: dict[str, Fact[Roles]] = {
         "begins with a word that seldom belongs to a term",
         lambda r: r.outline.marked("vague-adjective", "vague-noun")[r.starts],
     ),
+    "equated": Fact("stands between a defining verb and “as”", Roles.equated),
     "vaguely-modified": Fact(
         "follows an adjective that seldom belongs to a term",
         lambda r: r.outline.marked("vague-adjective")[r.starts - 1],

@@ -137,7 +137,13 @@ def lone_sites(sentences: Sequence[Sentence]) -> Sites:
     """The sites of unrelated sentences, each as if it were a whole document."""
     outline = Outline([replace(sentence, place=Place(number)) for number, sentence in enumerate(sentences)], apart=True)
     sites = _sites(outline, spacing=2 * REACH)
-    for name, holds in {"brief": True, "short": True, "keyed": False, "unstyled": False}.items():
+    for name, holds in {
+        "brief": True,
+        "short": True,
+        "keyed": False,
+        "unstyled": False,
+        "never-emphasised": False,
+    }.items():
         sites.facts[FACT_INDEX[name]] = holds
     return sites
 

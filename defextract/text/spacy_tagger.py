@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from typing import Any
 
 from defextract.errors import InputError, import_extra
@@ -27,8 +28,9 @@ class SpacyTagger:
         return self.nlp.lang
 
     def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]:
-        own = [name for name in self.nlp.pipe_names if self.nlp.get_pipe_meta(name).factory == "defextract"]
-        return map(from_spacy, self.nlp.pipe(texts, disable=own))  # The library's component would call itself.
+        # The library's own component would call itself, and those after it may need its spans.
+        later = dropwhile(lambda name: self.nlp.get_pipe_meta(name).factory != "defextract", self.nlp.pipe_names)
+        return map(from_spacy, self.nlp.pipe(texts, disable=list(later)))
 
 
 def from_spacy(span: Any) -> Sentence:

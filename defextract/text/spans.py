@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 import regex
@@ -95,10 +96,15 @@ class _Finder:
         """Where a list may end that an unfinished sentence leads into."""
         if "." in self.letters[self.lasts[number] - 2 : self.lasts[number]]:
             return
-        later = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
+        following = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
+        later = list(takewhile(lambda at: not self.opens_entry(at), following))
         stopped = [at for at in later if "." in self.letters[self.lasts[at] - 2 : self.lasts[at]]]
         closing = [at for at in later if self.ends_list(at)]
         yield from map(self.close, {*later[:3], *stopped[:2], *closing[:2]})
+
+    def opens_entry(self, number: int) -> bool:
+        """Whether a line is the next of a list of definitions, such as "X means ..."."""
+        return _ENTRY.match(self.outline.sentences[number].text) is not None
 
     def ends_list(self, number: int) -> bool:
         return bool(self.in_list[number] and not self.in_list[number + 1])
@@ -108,6 +114,9 @@ class _Finder:
         return listed_sentences(self.outline).tolist()
 
 
+_ENTRY = regex.compile(
+    r"(?:\(\d+\w?\) )?[\w“\"][^.:;]{1,70}? (?<!\b(?:which|that|and|or|but|it|by|any|other) )(?:means|includes|has the (?:same )?meaning)\b"
+)
 _ITEM = regex.compile(r"\(?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)]|\p{Ll}")
 
 

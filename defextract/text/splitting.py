@@ -14,6 +14,9 @@ from defextract.text.lexicon import usual_tags
 _TOKEN = regex.compile(
     r"""(
     [A-Za-z]++(?=[ ,;)]|$)(?<!\b(?:https?|www))
+  | \w*+(?:\ufffd\w*+)++
+  | [⁰¹²³⁴-⁾]++
+  | \w++(?:[₀-₎]++\w*+)++
   | (?:https?://|www\.)\S*[\w/]
   | (?:\p{L}\.){2,8}
   | (?i:etc|vs|cf|al|fig|dr|mr|mrs|ms|st|prof|inc|approx|viz)\.(?=.)
@@ -32,7 +35,7 @@ _TOKEN = regex.compile(
 _LONG_ASIDE = regex.compile(r"""\((?=[^()]{150})|\[(?=[^][]{150})|“(?=[^”]{150})|(?<!\S)"(?=[^"]{150})""")
 _CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
 # The splitter never breaks after what may be an abbreviation, such as "no." or "vitamin C.".
-_AFTER_A_STOP = regex.compile(r"(?<=[\w)])(?<!\b(?:[ei]\.[ge]|cf|vs|viz))\. (?=(\p{Lu}\p{Ll}*)[ ,])")
+_AFTER_A_STOP = regex.compile(r"(?<=[\w)])(?<!\b(?:[ei]\.[ge]|cf|vs|viz))\.[⁰¹²³⁴-⁹]* (?=(\p{Lu}\p{Ll}*)[ ,])")
 _OPENING_TAGS = ("DT", "PRP", "IN", "WRB", "EX", "RB", "CC")
 
 

@@ -15,8 +15,8 @@ _NEARBY = 25  # Sentences on each side.
 class Standing:
     """`leads` says how far each site is above the shortlist's least value. `certainty` is its span's."""
 
-    def __init__(self, roles: Roles, leads: Floats, certainty: Floats) -> None:
-        self.roles, self.leads, self.certainty = roles, leads, certainty
+    def __init__(self, roles: Roles, keys: Places, leads: Floats, certainty: Floats) -> None:
+        self.roles, self.keys, self.leads, self.certainty = roles, keys, leads, certainty
 
     def rivalled(self, margin: float) -> Flags:
         """Whether an overlapping phrase does better, or falls short by less than the margin."""
@@ -40,6 +40,16 @@ class Standing:
         holding = np.zeros(len(self.roles.outline.sentences), bool)
         holding[numbers[chosen & (self.leads > _LIKELY)]] = True
         return count_between(holding, numbers - reach, numbers + reach + 1) - holding[numbers]
+
+    def recurring(self) -> Flags:
+        """A term is defined once or twice. A formula of words comes back again and again."""
+        _, key_of = np.unique(self.keys, return_inverse=True)
+        plausible, span = self.leads > _LIKELY - 1.5, len(self.roles.outline.sentences) + 4 * _NEARBY * 2
+        line = key_of * span + self.roles.numbers
+        others = np.sort(line[plausible])
+        return (
+            np.searchsorted(others, line + 4 * _NEARBY) - np.searchsorted(others, line - 4 * _NEARBY) - plausible >= 3
+        )
 
     def parallel(self) -> Flags:
         roles = self.roles
@@ -69,6 +79,7 @@ STANDING_FACTS: dict[str, Fact[Standing]] = {
     "second-best": Fact("has a likelier term in its sentence", lambda s: s.best_in_sentence() > s.leads),
     "far-behind": Fact("has a far likelier term in its sentence", lambda s: s.best_in_sentence() > s.leads + 1.5),
     "parallel": Fact("opens its sentence like a likely term nearby", Standing.parallel),
+    "recurring": Fact("looks defined in three other places or more", Standing.recurring),
     "lone": Fact("has next to no likely terms around it", lambda s: s.density < 0.04),
     "among-definitions": Fact("has many likely terms around it", lambda s: s.density > 0.2),
     **{

@@ -14,7 +14,7 @@ from defextract.text.sentence import Sentence
 # Mentions count within this many sentences, about a chapter, so that a whole book reads like its chapters.
 REACH = 500
 _BRIEF_TOKENS, _SHORT_TOKENS = 300, 2500
-_STYLED_TERMS = 5
+_STYLED_TERMS, _EMPHASISED_TERMS = 5, 3
 _KEYED_TERMS, _KEYED_TOKENS = 7, 2500  # At least so many styled terms in running text, and one in so many tokens.
 
 # name: what it says of the term
@@ -81,6 +81,10 @@ USAGE_FACTS = {
     "italic": "is italic",
     "unstyled": "is plain in a document that styles several phrases",
     "keyed": "is in a document that styles its key terms throughout, as textbooks do",
+    "emphasised": "is bold, italic, in small capitals or set apart by the layout",
+    "emphasised-nearby": "is plain here, but emphasised within three sentences",
+    "emphasised-elsewhere": "is plain here, but emphasised somewhere else",
+    "never-emphasised": "is never emphasised, in a document that emphasises several phrases",
     "listed": "stands in a list of three or more",
     "quoted": "is in quotes",
     "item": "is in a list item",
@@ -234,6 +238,7 @@ def usage_facts(
     last_tokens = [s.tokens[c.end - 1] for s, c in zip(sentences, found, strict=True)]
     last_tags = np.array([token.tag for token in last_tokens])
     term_styles = np.isin(styles, STYLES[:3]) & body
+    emphasised = (styles != "") & body
     labels = {
         key for key, s, c in zip(key_of.tolist(), sentences, found, strict=True) if c.style and _opens_as_label(s, c)
     }
@@ -251,5 +256,9 @@ def usage_facts(
         "keyed": (in_running_text >= max(_KEYED_TERMS, sum(map(len, distinct)) / _KEYED_TOKENS))
         & ~np.array([bool(c.style) and _is_run_in_heading(s, c) for s, c in zip(sentences, found, strict=True)]),
         "styled": np.isin(styles, STYLES[:3]),
+        "emphasised": styles != "",
+        "emphasised-nearby": (styles == "") & (uses(emphasised, -3, 3) > 0),
+        "emphasised-elsewhere": (styles == "") & (uses(emphasised) > 0),
+        "never-emphasised": (uses(emphasised) == 0) & (len(np.unique(key_of[emphasised])) >= _EMPHASISED_TERMS),
         "unstyled": (len(np.unique(key_of[term_styles])) >= _STYLED_TERMS) & (styles == ""),
     }.items()

@@ -6,11 +6,10 @@ import numpy as np
 import regex
 
 from defextract.text.outline import FINITE, Fact, Flags, Places, count_between
-from defextract.text.roles import Roles
+from defextract.text.roles import POINTERS, Roles
 from defextract.text.spans import listed_sentences
 
 _JOINED = regex.compile(rf",[CS][^|,W]{{0,5}}[{FINITE}]")
-_ENTRY = regex.compile(r"\|(?:\([^|]\))?D?N?Q?[JNPGHvI]{1,5}Q?(?:,I[^|,]{1,9},)?[VB]")
 _REMARK = regex.compile(r",W")
 
 
@@ -136,6 +135,10 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
     "def-example": Fact("has a definition that gives an example", lambda s: s.says("example e.g. such instance")),
     "def-naming": Fact("has a definition with “called” or the like", lambda s: s.says("called known termed referred")),
     "def-pointing": Fact("has a definition with “this” or “these”", lambda s: s.says("this these")),
+    "def-refers-back": Fact(
+        "has a definition that opens with “this” or the like, and stays in one sentence",
+        lambda s: s.outline.says(POINTERS)[s.starts] & ~s.has("|"),
+    ),
     "def-deferring": Fact(
         "has a definition that points elsewhere", lambda s: s.says("following follows below above figure table section")
     ),
@@ -154,10 +157,6 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
         "has a definition that is half capitalised words", lambda s: 2 * s.count(s.outline.capitals) >= s.words
     ),
     "def-lines": Fact("has a definition of several sentences or lines", lambda s: s.has("|")),
-    "def-next-entry": Fact(
-        "has a definition with a later line that opens like “X means” or “X is”",
-        lambda s: s.count(s.outline.starts_of(_ENTRY)) > 0,
-    ),
     "def-stop": Fact("has a definition that runs past a full stop", lambda s: s.count(s.stops) > 0),
     "def-unstopped": Fact(
         "has a definition whose last sentence has no full stop",

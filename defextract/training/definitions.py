@@ -68,8 +68,8 @@ class Plan:
     """The settings of each stage."""
 
     places: Settings = replace(STAGE, max_rules=700, allows=_sees_place)  # noqa: RUF009 (immutable)
-    spans: Settings = replace(STAGE, max_rules=500, penalty=0.0012, cost=0.15)  # noqa: RUF009
-    wording: Settings = replace(STAGE, max_rules=200, penalty=0.008)  # noqa: RUF009
+    spans: Settings = replace(STAGE, max_rules=500, penalty=0.0007, cost=0.15)  # noqa: RUF009
+    wording: Settings = replace(STAGE, max_rules=250, penalty=0.006)  # noqa: RUF009
 
     def changed(self, **changes: Any) -> "Plan":
         return Plan(*(replace(stage, **changes) for stage in (self.places, self.spans, self.wording)))

@@ -20,6 +20,7 @@ from defextract.training.examples import Examples
 
 _LEAST_OVERLAP = 0.7  # Word F1. A label that no option comes this near teaches nothing about spans.
 _PARTIAL_SPAN = 0.4  # What a partial label counts for in learning spans.
+_PARTIAL_ENTRY = 0.15  # Its words say too little to publish, so it counts this much as a wrong entry.
 # One style stands for another, and a passage's length says nothing of its terms.
 _UNUSED = [name in ("bold", "smallcaps", "label", "short") for name in FACTS]
 # Spans are also chosen for the terms of other kinds of model, so they lean on no count over the document.
@@ -136,12 +137,13 @@ def entry_texts(sites: Sites, rows: Sequence[int]) -> list[tuple[str, str]]:
 
 def wording_examples(passages: Sequence[Passage], shortlists: Sequence[Judged], intercept: float) -> Examples:
     """Shortlisted sites with the words that were chosen for them. Each starts from the log-odds of its place."""
-    documents, labels, offsets = [], [], []
-    for passage, (sites, values) in zip(passages, shortlists, strict=True):
-        key = AnswerKey(passage.labels)
-        grades = np.array([key.grade(*entry) for entry in entry_texts(sites, range(len(sites)))], int)
-        kept = grades != Grade.MOOT
-        documents.append(sites.take(kept))
-        labels.append(grades[kept] == Grade.GOOD)
-        offsets.append(values[kept] + intercept)
-    return site_examples(passages, documents, labels, offsets=np.concatenate(offsets))
+    grades = [
+        np.array([key.grade(*entry) for entry in entry_texts(sites, range(len(sites)))], int)
+        for key, (sites, _) in zip((AnswerKey(passage.labels) for passage in passages), shortlists, strict=True)
+    ]
+    offsets = np.concatenate([values for _, values in shortlists]) + intercept
+    examples = site_examples(
+        passages, [sites for sites, _ in shortlists], [own == Grade.GOOD for own in grades], offsets=offsets
+    )
+    examples.counts[np.concatenate(grades) == Grade.MOOT] *= _PARTIAL_ENTRY
+    return examples

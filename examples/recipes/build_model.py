@@ -47,7 +47,7 @@ def chapters(book: Path):
     marked = (chapter for chapter in plain if sum(len(key_marks(s)) for s in chapter) >= FEWEST_TERMS)
     for number, chapter in zip(range(CHAPTERS), marked, strict=False):
         yield Passage(chapter, [], book.name)
-        if number < 2:
+        if number < 4:
             yield Passage([in_bold(sentence) for sentence in chapter], [], book.name)
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from defextract.corpora.passages import Passage, read_labelled
 from defextract.readers.plain import plain_document
-from defextract.text.candidates import noun_phrases
+from defextract.text.candidates import Candidate, noun_phrases
 from defextract.text.document import KEY_TERM, LABEL
+from defextract.text.references import join
 from defextract.text.tagging import as_tagger
 
 TAGGER = as_tagger("english")
@@ -27,12 +28,12 @@ def source_of(path: Path):
 def variants(path: Path):
     dice, (document, labels) = random.Random(path.stem), read_labelled(path)
     fields = {"source": source_of(path), "quotable": source_of(path) not in UNQUOTED}
-    plain = Passage.of(plain_document(document.text), labels, TAGGER, weight=0.6, **fields)
+    plain = Passage.of(plain_document(document.text), labels, TAGGER, weight=0.5, **fields)
     yield plain
-    yield styled(Passage.of(document, labels, TAGGER, weight=0.4, **fields), dice)
+    yield styled(Passage.of(document, labels, TAGGER, weight=0.5, **fields), dice)
     yield from excerpts(plain, dice)
     if path.parent.name == "law":
-        yield unquoted(document.text, labels, dice, fields)
+        yield from (unquoted(document.text, labels, dice, fields) for _ in range(2))
 
 
 def restyled(sentence, start, end, style):
@@ -43,7 +44,7 @@ def restyled(sentence, start, end, style):
 
 def styled(passage, dice):
     """The authors' terms in bold or italics. A careless author leaves some plain, and stresses other words."""
-    style, care = dice.choice(["bold", "bold", "italic"]), dice.choice([1, 1, 1, 0.6])
+    style, care = dice.choice(["bold", "italic"]), dice.choice([1, 1, 1, 1, 1, 1, 0.6])
     label_style = dice.choice([None, "bold", "bold", LABEL])
     sentences = []
     for sentence in passage.sentences:
@@ -61,18 +62,40 @@ def styled(passage, dice):
         elif care < 1 and dice.random() < 0.04 and (phrases := [p for p in noun_phrases(sentence) if p.whole]):
             sentence = restyled(sentence, *dice.choice(phrases)[:2], style)
         sentences.append(sentence)
+    if dice.random() < 0.4:
+        sentences = list(run_in(sentences, label_style or "bold"))
     return passage._replace(sentences=sentences)
+
+
+def run_in(sentences, style):
+    """Each short heading as a label before its paragraph, which it seldom is the term of."""
+    heading = None
+    for sentence in sentences:
+        if heading and sentence.place.kind != "heading":
+            yield join(restyled(heading, 0, len(heading), style), Candidate(0, len(heading)), sentence, skip=0)[0]
+            heading = None
+            continue
+        yield from [heading] if heading else []
+        heading = (
+            sentence if sentence.place.kind == "heading" and len(sentence) < 6 and sentence.text[0].isalpha() else None
+        )
+        yield from [] if heading else [sentence]
+    yield from [heading] if heading else []
 
 
 def unquoted(text, labels, dice, fields):
     """Many statutes and contracts put no quotes around a term, nor "The term" before it."""
     spaced = QUOTES.sub(" ", text)
     spaced = re.sub(r"\bThe terms? (?= )", lambda match: " " * len(match[0]), spaced)
-    if dice.random() < 0.7:  # Nor do all number their definitions.
-        spaced = re.sub(r"(?m)^\(\d+\w?\)", lambda match: " " * len(match[0]), spaced)
+    if dice.random() < 0.8:  # Nor do all number their definitions, or give each a heading.
+        spaced = re.sub(
+            r"(?m)^\(\w+\)(?: [A-Z][^.\n]{0,50}(?=\n\n {8})| (?= {8})|(?=\n\n {8}))|^\(\d+\w?\)",
+            lambda match: " " * len(match[0]),
+            spaced,
+        )
     # An invisible character keeps the offsets, and leaves no gap before a comma.
     spaced = "".join("\u200b" if new != old else old for new, old in zip(spaced, text, strict=True))
-    return Passage.of(plain_document(spaced), labels, TAGGER, weight=1.0, **{**fields, "quotable": False})
+    return Passage.of(plain_document(spaced), labels, TAGGER, weight=0.7, **{**fields, "quotable": False})
 
 
 def excerpts(passage, dice):

@@ -1,0 +1,20 @@
+"""Telling the library's own outputs from a user's documents, so that neither is taken for the other."""
+
+from pathlib import Path
+
+import regex
+
+from defextract.files import read_head
+
+MADE_BY = "Made by defextract"
+# The mark in a comment, or an opening that only an output has. Those also cover files of earlier releases.
+_SIGNS = regex.compile(
+    rf"(?:<!--|\.\.|%) {MADE_BY}\b"
+    r"|Score  Term +Definition\n|No entries\.\n\Z|#separator:Tab\n|\\newglossaryentry\{[a-z0-9-]+\}\{name=\{"
+    r"|<!doctype html>\n<html lang=.*\n(?s:.{0,600}?)"
+    r"""(?:<style>body\{font:1rem/1.5 system-ui;max-width:45rem|content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-)"""
+)
+
+
+def is_output(path: Path) -> bool:
+    return _SIGNS.match(read_head(path).decode("utf-8-sig", "replace").replace("\r\n", "\n")) is not None
