@@ -18,6 +18,7 @@ from defextract.glossary.finding import find_entries
 from defextract.glossary.grading import AnswerKey, Grade
 from defextract.glossary.merging import merge
 from defextract.glossary.offers import offers
+from defextract.glossary.wishes import Wishes
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.scoring import Floats, Scores, binary_labels, f_measure, score
@@ -108,7 +109,7 @@ def _passage_report(model: Model, corpus: Corpus, engine: str) -> Report:
     for passage in corpus.passages:
         key, entries = (
             AnswerKey(passage.labels),
-            merge([find_entries(passage.sentences, None, model, None, engine)], None),
+            merge([find_entries(passage.sentences, None, model, Wishes(), engine)], Wishes()),
         )
         grades = key.grades((entry.term, entry.definition) for entry in entries)
         everywhere.update(grades)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from defextract.errors import InputError, check_choice, check_count
+from defextract.errors import InputError, check_choice
 from defextract.files import PathLike, check_length, read_bytes
 from defextract.glossary.finding import Findings, find_entries
 from defextract.glossary.glossary import Glossary
 from defextract.glossary.merging import merge
+from defextract.glossary.wishes import Wishes
 from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.readers import document_files, document_type, parse_document
@@ -33,26 +34,33 @@ def extract(
     model: Any = None,
     tagger: Any = None,
     engine: str = "bits",
+    terms: Any = None,
+    min_score: float | None = None,
+    stop: Any = None,
 ) -> Glossary:
     """The glossary of a text. A string is always text, never a path.
 
     With `top`, the best so many entries; without, those above the model's threshold. `model` is a `Model`,
     a fitted classifier or a model file. `tagger` is as for `tag`. `engine` is "bits" or "regex".
 
+    With `terms` (a list, a glossary or a file), just those get entries, and the glossary's `problems` name those that
+    are never defined. `min_score` stands in for the threshold. The terms of `stop` are left out.
+
     >>> print(extract("A tide is a periodic rise of the sea.")[0])
     tide: a periodic rise of the sea
     """
     if not isinstance(text, str | Document):
         raise InputError(f"text must be a string; got a {type(text).__name__}. For files, call extract_files")
-    _check(top, engine)
+    check_choice("engine", engine, ENGINES)
+    wishes = Wishes.of(top, min_score, terms, stop)
     if isinstance(text, str):
         check_length(text, "the text")
         text = plain_document(text)
     model = as_model(model)
-    findings = _findings(text, model, top, as_tagger(model.default_tagger(tagger)), engine)
+    findings = _findings(text, model, wishes, as_tagger(model.default_tagger(tagger)), engine)
     for warning in findings.warnings:
         logger.warning("%s", warning)
-    return Glossary(merge([findings], top))
+    return merge([findings], wishes)
 
 
 def extract_files(
@@ -62,20 +70,26 @@ def extract_files(
     model: Any = None,
     tagger: Any = None,
     engine: str = "bits",
+    terms: Any = None,
+    min_score: float | None = None,
+    stop: Any = None,
     encoding: str | None = None,
     type: str | None = None,
+    exclude: str | Iterable[str] = (),
     n_jobs: int | None = None,
     progress: bool = False,
 ) -> Glossary:
     """One glossary from files and folders. The options are those of `extract`, and:
 
     `encoding` is that of text files, by default UTF-8. `type`, such as "md", overrides the extensions.
+    `exclude` holds patterns, such as "draft*" or "answers/*", of files to pass over.
     A file that can't be read is logged and listed in the glossary's `errors`. If none can be, that is raised.
     """
-    _check(top, engine)
-    model, files = as_model(model), document_files(paths)
+    check_choice("engine", engine, ENGINES)
+    wishes = Wishes.of(top, min_score, terms, stop)
+    model, files = as_model(model), document_files(paths, exclude)
     tagger = as_tagger(model.default_tagger(tagger))
-    jobs = [(file, encoding, type, model, top, tagger, engine) for file in files]
+    jobs = [(file, encoding, type, model, wishes, tagger, engine) for file in files]
     results = spread(_read, jobs, n_jobs, "Reading files", progress)
     errors = [result for result in results if isinstance(result, InputError)]
     causes = [
@@ -90,7 +104,7 @@ def extract_files(
     found = {file: result for file, result in zip(files, results, strict=True) if isinstance(result, Findings)}
     for message in _told_once([(file, f": {cause}") for file, own in found.items() for cause in own.warnings]):
         logger.warning("%s", message)
-    return Glossary(merge(list(found.values()), top), errors)
+    return merge(list(found.values()), wishes, errors)
 
 
 def _told_once(causes: list[tuple[Path, str]]) -> Iterator[str]:
@@ -103,12 +117,6 @@ def _told_once(causes: list[tuple[Path, str]]) -> Iterator[str]:
         yield ", ".join(names[:_FILES_NAMED]) + more + cause
 
 
-def _check(top: int | None, engine: str) -> None:
-    check_choice("engine", engine, ENGINES)
-    if top is not None:
-        check_count("top", top, 0)
-
-
 def _read(file: Path, encoding: str | None, kind: str | None, *options: Any) -> Findings | InputError:
     try:
         document = parse_document(read_bytes(file), str(file), kind or document_type(file), encoding)
@@ -118,8 +126,8 @@ def _read(file: Path, encoding: str | None, kind: str | None, *options: Any) -> 
     return findings._replace(warnings=(*document.warnings, *findings.warnings))
 
 
-def _findings(document: Document, model: Model, top: int | None, tagger: Tagger, engine: str) -> Findings:
-    findings = find_entries(analyse(document, tagger), document.file, model, top, engine)
+def _findings(document: Document, model: Model, wishes: Wishes, tagger: Tagger, engine: str) -> Findings:
+    findings = find_entries(analyse(document, tagger), document.file, model, wishes, engine)
     if model.tagset == "penn" and is_foreign(document.text):
         return findings._replace(warnings=("the text does not look like English, which is all that this model reads",))
     return findings

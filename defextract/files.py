@@ -91,16 +91,17 @@ def check_writable(path: PathLike) -> None:
         raise InputError(f"{path}: can't write there, as the folder {Path(path).parent} doesn't exist")
 
 
-def write_text(path: PathLike, text: str) -> None:
+def write_text(path: PathLike, text: str | bytes) -> None:
     check_writable(path)
+    data = text if isinstance(text, bytes) else text.encode(errors="replace")
     target = Path(path).resolve()
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         if Path(path).exists() and not Path(path).is_file():  # A pipe or device must not be replaced.
-            Path(path).write_text(text, encoding="utf-8", newline="")
+            Path(path).write_bytes(data)
             return
         try:
-            draft.write_text(text, encoding="utf-8", newline="")
+            draft.write_bytes(data)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

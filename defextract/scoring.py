@@ -1,5 +1,6 @@
 """Precision, recall and F, always from counts."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -34,6 +35,10 @@ def score(labels: ArrayLike, predictions: ArrayLike, kappa: float = 1.0) -> Scor
 
 def sigmoid(values: Any) -> Any:
     return 0.5 + 0.5 * np.tanh(0.5 * values)
+
+
+def logit(chance: float) -> float:
+    return math.log(chance / (1 - chance)) if 0 < chance < 1 else math.copysign(math.inf, chance - 0.5)
 
 
 def covers(shared: Any, given: Any, wanted: Any) -> Any:

@@ -53,7 +53,7 @@ def _span(doc: Doc, characters: tuple[int, int], label: str) -> Span:
     return span
 
 
-def _key(span: Span) -> tuple[str, str, int, int]:
+def _key(span: Span) -> Any:
     """In this form spaCy saves it with the document, and moves it in `Doc.from_docs`."""
     return "._.", "defextract", span.start_char, span.end_char
 

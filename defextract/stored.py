@@ -9,7 +9,14 @@ from defextract.errors import InputError
 from defextract.files import PathLike, read_text
 
 _REQUIRED: Any = object()
-_KIND_NAMES = {str: "text", float: "a number", int: "a whole number", list: "a list", dict: "an object"}
+_KIND_NAMES = {
+    bool: "true or false",
+    str: "text",
+    float: "a number",
+    int: "a whole number",
+    list: "a list",
+    dict: "an object",
+}
 
 
 def parse_json(text: str, path: PathLike, error: type[InputError] = InputError) -> Any:

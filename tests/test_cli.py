@@ -28,8 +28,9 @@ def test_a_bad_file_in_a_folder_shows_in_the_exit_status(write, tmp_path):
         result = cli("extract", tmp_path, "-o", tmp_path / "out.md")
         assert result.returncode == 1 and "b.pdf: is corrupt" in result.stderr
         assert (
-            tmp_path / "out.md"
-        ).read_text() == "<!-- Made by defextract -->\n# Glossary\n\n- **tide**: a periodic rise of the sea\n"
+            (tmp_path / "out.md").read_text()
+            == "<!-- Made by defextract -->\n# Glossary\n\n- **tide**: a periodic rise of the sea \\[a.txt\\]\n"
+        )
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,7 @@ def test_errors_are_plain_and_write_nothing(write, tmp_path, arguments, message)
     assert len(list(tmp_path.iterdir())) == 2 and (tmp_path / "a.txt").read_text() == TIDE
 
 
-@pytest.mark.parametrize("name", ["out.md", "out.html", "out.txt", "out.rst", "out.tex", "review.html"])
+@pytest.mark.parametrize("name", ["out.md", "out.html", "out.txt", "out.rst", "out.tex", "out.docx", "review.html"])
 def test_an_output_in_the_folder_is_replaced_and_never_read(write, tmp_path, name):
     write("a.txt", TIDE)
     for _ in range(2):

@@ -34,6 +34,7 @@ PAIRS = [
 ]
 HOSTILE = Glossary(entry(*pair) for pair in PAIRS)
 EXPECTED = [pair[:2] for pair in PAIRS]
+CITED = " [<i>.txt, page 2, =A1]"
 
 
 def xml(format, glossary=HOSTILE):
@@ -54,12 +55,15 @@ def test_csv_holds_no_formula():
 
 
 def test_markdown_and_html_show_text_as_text():
-    page = html.fromstring(MarkdownIt().render(HOSTILE[1:].export("markdown")))
-    assert [item.text_content() for item in page.iter("li")] == [f"{term}: {text}" for term, text in EXPECTED[1:]]
+    page = html.fromstring(MarkdownIt().render(HOSTILE[1:].export("markdown", sort="score")))
+    assert [item.text_content() for item in page.iter("li")] == [
+        f"{term}: {text}{CITED}" for term, text in EXPECTED[1:]
+    ]
     assert {element.tag for element in page.iterdescendants()} == {"h1", "ul", "li", "strong"}
-    page = html.fromstring(HOSTILE.export("html", title="<u>"))
+    page = html.fromstring(HOSTILE.export("html", title="<u>", sort="score"))
     assert [
-        (term.findtext("b"), text.text.strip()) for term, text in zip(page.iter("dt"), page.iter("dd"), strict=True)
+        (term.findtext("b"), text.text_content().removesuffix(CITED))
+        for term, text in zip(page.iter("dt"), page.iter("dd"), strict=True)
     ] == EXPECTED
     for markup in (page, html.fromstring(HOSTILE._repr_html_()), html.fromstring(HOSTILE[2]._repr_html_())):
         assert not markup.xpath("//script | //i | //u")
@@ -91,7 +95,7 @@ def test_rdflib_reads_the_skos():
 
 
 def test_latex_holds_no_command_of_the_text():
-    lines = HOSTILE.export("latex").splitlines()
+    lines = HOSTILE.export("latex", sort="score").splitlines()
     assert lines[0].startswith(r"\newglossaryentry{cafe}{name={café},description={a ")
     assert r"\textbackslash{}input\{secret\} 100\% \textasciitilde{} \textasciicircum{}" in lines[4]
     assert len({line.split("}")[0] for line in lines}) == len(PAIRS)
@@ -111,7 +115,8 @@ def test_latex_compiles_whatever_the_characters(tmp_path):
     ]
     signs = [entry(f"signs {at}", " ".join(map(chr, codes[at : at + 40]))) for at in range(0, len(codes), 40)]
     Glossary([*HOSTILE, entry("Ångström", "α ≥ 10⁻¹⁰ m, H₂O -- so"), entry("β", "x"), *signs]).save(tmp_path / "g.tex")
-    page = r"\documentclass{article}\usepackage{glossaries}\makeglossaries\input{g}\begin{document}x\glsaddall\printglossaries\end{document}"
+    page = r"\documentclass{article}\usepackage{glossaries}\makeglossaries\input{g}"
+    page += r"\begin{document}x\glsaddall\printglossaries\end{document}"
     (tmp_path / "m.tex").write_text(page)
     latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "m"]
     for command in (latex, ["makeindex", "-s", "m.ist", "-o", "m.gls", "m.glo"], latex):
@@ -153,12 +158,12 @@ def test_an_empty_tbx_file_is_refused():
 
 def test_sphinx_builds_it_without_a_warning(tmp_path):
     pytest.importorskip("sphinx")
-    HOSTILE.save(tmp_path / "index.rst")
+    HOSTILE.save(tmp_path / "index.rst", sort="score")
     result = python("-m", "sphinx", "-W", "-C", "-D", "smartquotes=0", tmp_path, tmp_path / "out")
     assert result.returncode == 0, result.stderr
     (glossary,) = html.parse(tmp_path / "out" / "index.html").xpath("//dl")
-    assert [term.text_content().rstrip("¶") for term in glossary.iter("dt")] == [n for e in HOSTILE for n in e.names]
-    assert [text.text_content().strip() for text in glossary.iter("dd")] == [text for _, text in EXPECTED]
+    assert [term.text_content().rstrip("¶") for term in glossary.iter("dt")] == [term for term, _ in EXPECTED]
+    assert [text.text_content().strip() for text in glossary.iter("dd")] == [text + CITED for _, text in EXPECTED]
     assert {element.tag for text in glossary.iter("dd") for element in text.iterdescendants()} == {"p"}
 
 
@@ -178,7 +183,8 @@ def test_anki_imports_it(tmp_path):
 @given(st.text(st.characters(), min_size=1), st.text(st.characters(), min_size=1))
 def test_every_format_takes_any_text(term, definition):
     glossary = Glossary([entry(term, definition)])
-    assert all(glossary.export(format).encode() for format in FORMATS)
+    assert all(glossary.export(format).encode() for format in FORMATS if format != "docx")
+    assert glossary.export("docx")
     assert all(len(xml(format, glossary)) for format in ("moodle", "tbx", "skos"))
 
 

@@ -138,7 +138,8 @@ def test_a_raised_two_after_a_word_joins_no_term(write):
     }
 
 
-FRACTION = f"<m:oMath>{math('v=')}<m:f><m:num>{math('λ+1')}</m:num><m:den><m:sSup><m:e>{math('T')}</m:e><m:sup>{math('2')}</m:sup></m:sSup></m:den></m:f></m:oMath>"
+SQUARE = f"<m:sSup><m:e>{math('T')}</m:e><m:sup>{math('2')}</m:sup></m:sSup>"
+FRACTION = f"<m:oMath>{math('v=')}<m:f><m:num>{math('λ+1')}</m:num><m:den>{SQUARE}</m:den></m:f></m:oMath>"
 MATHML = (
     "<mi>v</mi><mo>=</mo><mfrac><mrow><mi>λ</mi><mo>+</mo><mn>1</mn></mrow><msup><mi>T</mi><mn>2</mn></msup></mfrac>"
 )
@@ -151,7 +152,8 @@ TEX, LEAD = r"v = \frac{\lambda+1}{T^2}", "The celerity is the speed of a wave, 
         ("a.docx", word(run(LEAD), f"<m:oMathPara>{FRACTION}</m:oMathPara>")),
         (
             "a.html",
-            f"<p>{LEAD}<p><math display=block><semantics><mrow>{MATHML}</mrow><annotation>v</annotation></semantics></math>",
+            f"<p>{LEAD}<p><math display=block><semantics><mrow>{MATHML}</mrow>"
+            "<annotation>v</annotation></semantics></math>",
         ),
         ("a.md", f"{LEAD}\n\n$$\n{TEX}\n$$\n"),
         ("b.md", f"{LEAD}\n\n```{{math}}\n{TEX}\n```\n"),
@@ -208,7 +210,8 @@ BOLD, BREAK = "<w:b/>", "<w:r><w:br/></w:r>"
         ("table.pdf", printed_table()),
         (
             "list.rst",
-            f"Swash\n   {SWASH}\n\n.. glossary::\n   :sorted:\n\n   Fetch : sea\n      {FETCH.replace('wind', ':term:`wind <air>`')}\n",
+            f"Swash\n   {SWASH}\n\n.. glossary::\n   :sorted:\n\n"
+            f"   Fetch : sea\n      {FETCH.replace('wind', ':term:`wind <air>`')}\n",
         ),
         ("list.tex", rf"\begin{{description}}\item[Swash] {SWASH} \item[Fetch:] {FETCH}\end{{description}}"),
         ("table.tex", r"\begin{tabular}{lll}" + r"\\ \hline ".join(map(" & ".join, ROWS)) + r"\end{tabular}"),
@@ -270,7 +273,8 @@ def with_an_equation(name, content):
         ("box.rst", f".. versionadded:: 2\n\n   {TIDE}\n\n.. code-block:: text\n\n   A reef is a ridge of rock."),
         (
             "own.tex",
-            r"\newcommand{\term}[1]{\textbf{#1}}\begin{document}\begin{definition}A \term{tide} is a periodic rise of the sea.\end{definition}\end{document}",
+            r"\newcommand{\term}[1]{\textbf{#1}}\begin{document}"
+            r"\begin{definition}A \term{tide} is a periodic rise of the sea.\end{definition}\end{document}",
         ),
         ("LICENSE", TIDE),
     ],
@@ -285,7 +289,8 @@ def test_smart_art_is_a_nested_list(write):
         return f'<d:pt modelId="{key}"><d:t><a:p><a:r><a:t>{text}</a:t></a:r></a:p></d:t></d:pt>'
 
     spaces = 'xmlns:d="http://schemas.openxmlformats.org/drawingml/2006/diagram" xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
-    data = f'<d:dataModel {spaces}><d:ptLst>{point(2, SWASH)}{point(1, "Swash")}</d:ptLst><d:cxnLst><d:cxn srcId="1" destId="2"/></d:cxnLst></d:dataModel>'
+    data = f"<d:dataModel {spaces}><d:ptLst>{point(2, SWASH)}{point(1, 'Swash')}</d:ptLst>"
+    data += '<d:cxnLst><d:cxn srcId="1" destId="2"/></d:cxnLst></d:dataModel>'
     document = docx.Document()
     part = docx.opc.part.Part(docx.opc.packuri.PackURI("/word/diagrams/data1.xml"), "application/xml", data.encode())
     link = document.part.relate_to(part, docx.opc.constants.RELATIONSHIP_TYPE.DIAGRAM_DATA)
@@ -316,7 +321,8 @@ def raw_pdf(content, font="/BaseFont/Helvetica", page="", extra=""):
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 600]{page}/Contents 4 0 R/Resources<</Font<</F 5 0 R/G 6 0 R>>>>>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 600]{page}/Contents 4 0 R"
+        "/Resources<</Font<</F 5 0 R/G 6 0 R>>>>>>",
         f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
         f"<</Type/Font/Subtype/Type1{font}>>",

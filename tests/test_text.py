@@ -29,7 +29,10 @@ def test_tags_and_lemmas():
         ("Water evapo-\nrates from a well-\nknown sea.", ["Water evaporates from a well-known sea."]),
         ("- Swash: water\n- Backwash: water", ["Swash: water", "Backwash: water"]),
         ("The king said no. A veto stops a law.", ["The king said no.", "A veto stops a law."]),
-        ("Limes hold vitamin C. It heals a wound.² The end.", ["Limes hold vitamin C.", "It heals a wound.²", "The end."]),
+        (
+            "Limes hold vitamin C. It heals a wound.² The end.",
+            ["Limes hold vitamin C.", "It heals a wound.²", "The end."],
+        ),
         ("It was by John F. Kennedy, see no. 5 there.", ["It was by John F. Kennedy, see no. 5 there."]),
         ("[" + "The sea is wide and it is also very deep. " * 4 + "It ends.] Go on.", None),
     ],

@@ -1,6 +1,7 @@
 """The tutor's commands: extract, review, export and learn."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +13,10 @@ from defextract.cli import options as o
 from defextract.errors import InputError, check_choice
 from defextract.exports import FORMATS, format_of
 from defextract.files import check_size
-from defextract.glossary.glossary import Glossary
-from defextract.readers import parse_document
+from defextract.glossary.glossary import ORDERS, Glossary
+from defextract.glossary.problems import KINDS
+from defextract.outputs import is_output
+from defextract.readers import document_files, parse_document
 
 
 def extract(
@@ -23,6 +26,17 @@ def extract(
     format: o.Format = None,
     output: o.OptionalOutput = None,
     decisions: Annotated[Path | None, Option(help="Apply the decisions that the review page saved.")] = None,
+    terms: o.Terms = None,
+    min_score: Annotated[float | None, Option(min=0, max=1, help="The least score, in place of the threshold.")] = None,
+    stop_list: o.StopList = None,
+    exclude: o.Exclude = None,
+    sort: o.Sort = None,
+    check: Annotated[
+        bool, Option("--check", help="Name terms that are defined in two ways, or used too early.")
+    ] = False,
+    fail_on: Annotated[
+        list[str] | None, Option(help=f"Exit with 1 on such a problem: {', '.join(KINDS)} or any.")
+    ] = None,
     title: o.Title = "Glossary",
     language: o.Language = "en",
     encoding: o.Encoding = None,
@@ -32,11 +46,28 @@ def extract(
     jobs: o.Jobs = 1,
 ) -> None:
     """Make a glossary from documents."""
-    format = _format(format, output, [*files, Path(model), *filter(None, [decisions])])
+    # An earlier glossary may give the terms for the one that replaces it.
+    lists = [path for path in (terms, stop_list) if path and not (output and is_output(path))]
+    format = _format(format, sort, output, [*files, Path(model), *lists, *filter(None, [decisions])])
+    failing = {kind for given in fail_on or () for kind in given.split(",")}
+    for kind in failing:
+        check_choice("--fail-on", kind, (*KINDS, "any"))
+    failing = set(KINDS) if "any" in failing else failing
     decided = decisions and defextract.read_decisions(decisions)
     room = top and top + (len(decided.items) if decided else 0)
-    glossary = _glossary(files, room, encoding, type, jobs, model=model, tagger=tagger, engine=engine)
-    _deliver(decided.glossary(glossary)[:top] if decided else glossary, format, output, title, language)
+    wishes = {
+        "terms": terms,
+        "min_score": min_score,
+        "stop": stop_list,
+        "model": model,
+        "tagger": tagger,
+        "engine": engine,
+    }
+    glossary = _glossary(files, exclude, room, encoding, type, jobs, **wishes)
+    glossary = decided.glossary(glossary)[:top] if decided else glossary
+    _deliver(glossary, format, output, title=title, language=language, sort=sort)
+    _tell_problems(glossary, KINDS if check else {"undefined", *failing})
+    raise Exit(bool(glossary.errors) or any(problem.kind in failing for problem in glossary.problems))
 
 
 def review(
@@ -44,16 +75,24 @@ def review(
     output: o.Output,
     top: Annotated[int, Option(min=1, help="How many candidates to show.")] = 200,
     model: o.ModelName = "english",
+    decisions: Annotated[Path | None, Option(help="Carry over the decisions of an earlier review.")] = None,
+    terms: o.Terms = None,
+    stop_list: o.StopList = None,
+    exclude: o.Exclude = None,
     title: o.Title = "Glossary review",
     encoding: o.Encoding = None,
     type: o.Type = None,
     tagger: o.Tagger = None,
     jobs: o.Jobs = 1,
 ) -> None:
-    """Write a page on which to accept, reject and edit the candidates."""
-    o.check_output(output, [*files, Path(model)])
-    glossary = _glossary(files, top, encoding, type, jobs, model=model, tagger=tagger)
-    defextract.write_review_page(glossary, output, title=title)
+    """Write a page on which to accept, reject, edit and add entries."""
+    o.check_output(output, [*files, Path(model), *filter(None, [decisions, terms, stop_list])])
+    decided = decisions and defextract.read_decisions(decisions)
+    glossary = _glossary(
+        files, exclude, top, encoding, type, jobs, terms=terms, stop=stop_list, model=model, tagger=tagger
+    )
+    defextract.write_review_page(glossary, output, title=title, decisions=decided)
+    _tell_problems(glossary, ["undefined"])
     o.tell(f"Wrote {len(glossary)} candidates to {output}. Open it in a browser.")
     raise Exit(bool(glossary.errors))
 
@@ -62,12 +101,13 @@ def export(
     decisions: o.DecisionsFile,
     format: o.Format = None,
     output: o.OptionalOutput = None,
+    sort: o.Sort = None,
     title: o.Title = "Glossary",
     language: o.Language = "en",
 ) -> None:
     """Export the entries that were accepted on the review page."""
-    format = _format(format, output, [decisions])
-    _deliver(defextract.read_decisions(decisions).glossary(), format, output, title, language)
+    format = _format(format, sort, output, [decisions])
+    _deliver(defextract.read_decisions(decisions).glossary(), format, output, title=title, language=language, sort=sort)
 
 
 def learn(decisions: o.DecisionsFile, output: o.Output, model: o.ModelName = "english", seed: o.Seed = 0) -> None:
@@ -77,15 +117,19 @@ def learn(decisions: o.DecisionsFile, output: o.Output, model: o.ModelName = "en
     o.tell(f"Wrote {output}. Use it with --model.")
 
 
-def _format(format: str | None, output: Path | None, inputs: list[Path]) -> str:
+def _format(format: str | None, sort: str | None, output: Path | None, inputs: list[Path]) -> str:
     o.check_output(output, inputs)
     format = format or (format_of(output) if output else "table")
     check_choice("--format", format, FORMATS)
+    check_choice("--sort", sort or "score", ORDERS)
+    if format == "docx" and not output:
+        raise InputError("a Word file can't be printed; name it with -o")
     return format
 
 
 def _glossary(
     files: list[Path],
+    exclude: list[str] | None,
     top: int | None,
     encoding: str | None,
     kind: str | None,
@@ -101,18 +145,28 @@ def _glossary(
         for warning in document.warnings:
             o.tell(f"defextract: {name}: {warning}")
         return defextract.extract(document, top, **options)
+    # A list of terms may lie among the lessons, and is none.
+    lists = {path.resolve() for path in (options["terms"], options["stop"]) if path}
+    files = [file for file in document_files(files, exclude or ()) if not lists or file.resolve() not in lists]
     return defextract.extract_files(
         files, top, encoding=encoding, type=kind, n_jobs=jobs, progress=o.on_terminal(), **options
     )
 
 
-def _deliver(glossary: Glossary, format: str, output: Path | None, title: str, language: str) -> None:
+def _deliver(glossary: Glossary, format: str, output: Path | None, **options: Any) -> None:
     if output:
-        glossary.save(output, format, title=title, language=language)
+        glossary.save(output, format, **options)
         o.tell(f"Wrote {len(glossary)} entries to {output}.")
     else:
-        sys.stdout.write(glossary.export(format, title=title, language=language))
-    raise Exit(bool(glossary.errors))
+        sys.stdout.write(glossary.export(format, **options))
+    if not glossary and (output or format != "table"):
+        o.tell(str(glossary))
+
+
+def _tell_problems(glossary: Glossary, kinds: Collection[str]) -> None:
+    for problem in glossary.problems:
+        if problem.kind in kinds:
+            o.tell(f"defextract: {problem}")
 
 
 COMMANDS = (extract, review, export, learn)

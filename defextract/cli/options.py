@@ -22,6 +22,12 @@ ModelArgument = Annotated[str, Argument(metavar="MODEL", help='A model file, or 
 Output = Annotated[Path, Option("--output", "-o", help="The file to write.")]
 OptionalOutput = Annotated[Path | None, Option("--output", "-o", help="The file to write, not standard output.")]
 Format = Annotated[str | None, Option(help=f"{', '.join(FORMATS)}. By default, what the output's extension names.")]
+Sort = Annotated[str | None, Option(help='"score", "term" or "document". Formats that people read go by term.')]
+Terms = Annotated[Path | None, Option(help="Define just these: a file with one a line, or an earlier glossary.")]
+StopList = Annotated[Path | None, Option(help="A file of terms to leave out, one a line.")]
+Exclude = Annotated[
+    list[str] | None, Option(help='Pass over files that fit a pattern, such as "draft*". May be repeated.')
+]
 Title = Annotated[str, Option(help="The name of the glossary, deck or page.")]
 Language = Annotated[str, Option(help="The language code that HTML, TBX and SKOS record.")]
 Encoding = Annotated[str | None, Option(help="That of text files, if it is not UTF-8.")]

@@ -4,16 +4,15 @@ import importlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import regex
 
 from defextract.errors import InputError, check_choice
+from defextract.exports.about import About
 from defextract.files import PathLike
+from defextract.glossary.entry import Entry
 from defextract.markup import printable
-
-if TYPE_CHECKING:
-    from defextract.glossary.entry import Entry
 
 # format: the extensions that choose it
 FORMATS = {
@@ -29,7 +28,9 @@ FORMATS = {
     "skos": (".rdf", ".skos"),
     "sphinx": (".rst",),
     "latex": (".tex",),
+    "docx": (".docx",),
 }
+FOR_READING = ("markdown", "html", "sphinx", "latex", "docx")
 
 
 def format_of(path: PathLike) -> str:
@@ -39,19 +40,21 @@ def format_of(path: PathLike) -> str:
     raise InputError(f"{path}: the extension names no format; give --format (format= in Python): {', '.join(FORMATS)}")
 
 
-def render(entries: Sequence["Entry"], format: str, title: str, language: str) -> str:
+def render(entries: Sequence[Entry], format: str, about: About) -> Any:
+    """Text, or bytes for Word."""
     check_choice("format", format, FORMATS)
-    if not regex.fullmatch(r"[A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*", language):
-        raise InputError(f'language must be a code such as "en" or "pt-BR"; got {language!r}')
+    if not regex.fullmatch(r"[A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*", about.language):
+        raise InputError(f'language must be a code such as "en" or "pt-BR"; got {about.language!r}')
     module = importlib.import_module(f"{__name__}.{format}")
-    return module.render([_cleaned(entry) for entry in entries], _line(title) or "Glossary", language)
+    about = About(_line(about.title) or "Glossary", about.language, _line(about.origin))
+    return module.render([_cleaned(entry) for entry in entries], about)
 
 
 def _line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def _cleaned(entry: "Entry") -> "Entry":
+def _cleaned(entry: Entry) -> Entry:
     """Each text as one printable line, so that no format has to deal with breaks or control characters."""
     file, heading = (text and _line(text) for text in (entry.source.file, entry.source.heading))
     return replace(

@@ -4,13 +4,13 @@ from html import escape
 
 import regex
 
-from defextract.exports.origin import origin_of
+from defextract.exports.about import About
 from defextract.glossary.entry import Entry
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
-    # Anki replaces a note with the same front. So it looks only in this deck, and no two courses share a deck by default.
-    deck = title if title != "Glossary" else f"Glossary::{' '.join(origin_of(entries)).strip()}"
+def render(entries: list[Entry], about: About) -> str:
+    # Anki replaces a note with the same front. So it looks only in this deck, and each course has its own.
+    deck = about.title if about.title != "Glossary" else f"Glossary::{about.origin}"
     lines = ["#separator:Tab", "#html:true", "#notetype:Basic", f"#deck:{deck}", "#match scope:notetype + deck"]
     lines += [f"{_field(entry.term)}\t{_field(entry.definition)}" for entry in entries]
     return "\n".join(lines) + "\n"

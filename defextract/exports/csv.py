@@ -3,10 +3,11 @@
 import csv
 import io
 
+from defextract.exports.about import About
 from defextract.glossary.entry import Entry
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(["term", "definition", "aliases", "score", "sentence", "file", "page", "heading"])

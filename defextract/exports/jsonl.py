@@ -2,8 +2,9 @@
 
 import json
 
+from defextract.exports.about import About
 from defextract.glossary.entry import Entry
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     return "".join(json.dumps(entry.to_dict(), ensure_ascii=False) + "\n" for entry in entries)

@@ -6,6 +6,7 @@ from functools import cache
 import regex
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from defextract.exports.about import About, citation
 from defextract.glossary.entry import Entry
 
 _ESCAPES = {
@@ -24,10 +25,12 @@ _KNOWN = regex.compile(r"[ -~¡-ª¬-º¼-ÏÑ-Ýß-ïñ-ýÿĀ-ăĆ-ďĒ-ėĚ-�
 _IN_T1 = regex.compile(r'["«»ÐÞðþĄąĐđĘęĮįŊŋŲų‚„‹›]')
 _SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 # A few signs are defined without their package, but only to report that it is missing.
-_MATH = regex.compile(r"(?!.*(?:sqsu[bp]set|mho|Join|Box|Diamond|leadsto|[lr]hd))\\ensuremath\{(?:\\not)?(\\[A-Za-z]+)(?:\{\w\})?\}")
+_MATH = regex.compile(
+    r"(?!.*(?:sqsu[bp]set|mho|Join|Box|Diamond|leadsto|[lr]hd))\\ensuremath\{(?:\\not)?(\\[A-Za-z]+)(?:\{\w\})?\}"
+)
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     lines: dict[str, str] = {}
     for number, entry in enumerate(entries, 1):
         plain = unicodedata.normalize("NFKD", entry.term.lower()).encode("ascii", "ignore").decode()
@@ -35,7 +38,7 @@ def render(entries: list[Entry], title: str, language: str) -> str:
         label = "-".join(words)
         label += f"--{number}" if label in lines else ""
         # The package adds a full stop, and its index can sort only ASCII.
-        name, description = _text(entry.term), _text(entry.definition.removesuffix("."))
+        name, description = _text(entry.term), _text(f"{entry.definition} {citation(entry)}".rstrip(" ."))
         fields = f"name={{{name}}},description={{{description}}},sort={{{' '.join([*words, str(number)])}}}"
         lines[label] = f"\\newglossaryentry{{{label}}}{{{fields}}}\n"
     return "".join(lines.values())

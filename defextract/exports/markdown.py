@@ -2,15 +2,16 @@
 
 import regex
 
+from defextract.exports.about import About, citation, name_line
 from defextract.glossary.entry import Entry
 from defextract.outputs import MADE_BY
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
-    lines = [f"<!-- {MADE_BY} -->", f"# {_text(title)}", ""]
+def render(entries: list[Entry], about: About) -> str:
+    lines = [f"<!-- {MADE_BY} -->", f"# {_text(about.title)}", ""]
     for entry in entries:
-        aliases = f" ({_text(', '.join(entry.aliases))})" if entry.aliases else ""
-        lines.append(f"- **{_text(entry.term)}**{aliases}: {_text(entry.definition)}")
+        line = f"{name_line(entry)}: {entry.definition} {citation(entry)}".rstrip()
+        lines.append(f"- **{_text(entry.term)}**{_text(line)}")
     return "\n".join(lines) + "\n"
 
 

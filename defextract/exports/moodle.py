@@ -2,6 +2,7 @@
 
 from html import escape
 
+from defextract.exports.about import About
 from defextract.exports.xml import maker, xml_text
 from defextract.glossary.entry import Entry
 
@@ -9,7 +10,7 @@ _LONGEST_NAME = 255
 _HTML_FORMAT = "1"
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     e = maker()
     items = [
         e.ENTRY(
@@ -24,7 +25,7 @@ def render(entries: list[Entry], title: str, language: str) -> str:
         for entry in entries
     ]
     info = e.INFO(
-        e.NAME(_name(title)),
+        e.NAME(_name(about.title)),
         e.INTRO(""),
         e.INTROFORMAT(_HTML_FORMAT),
         e.ALLOWDUPLICATEDENTRIES("0"),
@@ -43,7 +44,7 @@ def _is_acronym(name: str) -> bool:
 
 
 def _aliases(entry: Entry) -> list[str]:
-    """Beside an acronym such as "IT", case must count, or every "it" would link. The other names then need both cases."""
+    """Beside an acronym such as "IT", case must count, or every "it" would link. Other names then need both cases."""
     names = list(entry.names)
     if any(map(_is_acronym, names)):
         plain = [name for name in names if not name[:2].isupper()]

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from defextract.exports.origin import origin_of
+from defextract.exports.about import About
 from defextract.exports.xml import LANGUAGE, maker, xml_text
 from defextract.glossary.entry import Entry
 
@@ -10,13 +10,13 @@ _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     rdf, skos = maker(_RDF, rdf=_RDF, skos=_SKOS), maker(_SKOS, skos=_SKOS)
-    about, tongue = f"{{{_RDF}}}about", {LANGUAGE: language}
-    scheme = f"urn:defextract:{quote(title, safe='')}:{origin_of(entries)[1]}"
+    subject, tongue = f"{{{_RDF}}}about", {LANGUAGE: about.language}
+    scheme = f"urn:defextract:{quote(about.title, safe='')}:{about.origin[-8:]}"
     concepts = [
         skos.Concept(
-            {about: f"{scheme}:{quote(entry.term, safe='')}"},
+            {subject: f"{scheme}:{quote(entry.term, safe='')}"},
             skos.inScheme({f"{{{_RDF}}}resource": scheme}),
             skos.prefLabel(tongue, entry.term),
             skos.definition(tongue, entry.definition),
@@ -24,4 +24,4 @@ def render(entries: list[Entry], title: str, language: str) -> str:
         )
         for entry in entries
     ]
-    return xml_text(rdf.RDF(skos.ConceptScheme({about: scheme}, skos.prefLabel(tongue, title)), *concepts))
+    return xml_text(rdf.RDF(skos.ConceptScheme({subject: scheme}, skos.prefLabel(tongue, about.title)), *concepts))

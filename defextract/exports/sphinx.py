@@ -2,20 +2,21 @@
 
 import regex
 
+from defextract.exports.about import About, citation, other_names
 from defextract.glossary.entry import Entry
 from defextract.outputs import MADE_BY
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
-    lines = [f".. {MADE_BY}", "", _text(title), "=" * 2 * len(_text(title)), "", ".. glossary::"]
+def render(entries: list[Entry], about: About) -> str:
+    lines = [f".. {MADE_BY}", "", _text(about.title), "=" * 2 * len(_text(about.title)), "", ".. glossary::"]
     taken = {entry.term.casefold() for entry in entries}  # Sphinx warns of a name that two entries share.
     for entry in entries:
-        aliases = [alias for alias in entry.aliases if alias.casefold() not in taken]
+        aliases = [alias for alias in other_names(entry) if alias.casefold() not in taken]
         taken.update(alias.casefold() for alias in aliases)
         lines += [
             "",
             *(f"   {_text(name)}" for name in (entry.term, *aliases)),
-            f"      {_text(entry.definition)}",
+            f"      {_text(f'{entry.definition} {citation(entry)}'.rstrip())}",
         ]
     return "\n".join(lines) + "\n"
 

@@ -4,12 +4,13 @@ import shutil
 import textwrap
 from itertools import zip_longest
 
+from defextract.exports.about import About
 from defextract.glossary.entry import Entry
 
 
-def render(entries: list[Entry], title: str, language: str) -> str:
+def render(entries: list[Entry], about: About) -> str:
     if not entries:
-        return "No entries.\n"
+        return "No entries. Try --top 20 to see the likeliest candidates, or name the terms with --terms.\n"
     left = min(max(len("Term"), *(len(entry.term) for entry in entries)), 28)
     right = max(shutil.get_terminal_size((100, 24)).columns - left - 10, 30)
     lines = [f"Score  {'Term':{left}}  Definition"]

@@ -7,18 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from defextract.glossary.entry import Entry, Evidence, Source
-from defextract.glossary.names import Abbreviation, abbreviations, distinct_names
+from defextract.glossary.names import Abbreviation, abbreviations, distinct_names, stem_key
 from defextract.glossary.offers import offers
+from defextract.glossary.texts import Text
+from defextract.glossary.wishes import Wishes
 from defextract.model.features import WeightedRule
 from defextract.model.model import Model
 from defextract.rules.table import Rows
-from defextract.scoring import sigmoid
+from defextract.scoring import logit, sigmoid
 from defextract.text.quoting import Quotation
 from defextract.text.sentence import Sentence
 from defextract.text.sites import Sites
 
 _MOST_ALTERNATIVES = 3
 _ALTERNATIVES_ABOVE = -3.0  # Log-odds: a score of about 0.05.
+_GIVEN_ABOVE = -4.5  # A phrase that is known to be a term needs far less.
 
 
 class Found(NamedTuple):
@@ -29,22 +32,29 @@ class Found(NamedTuple):
 
 
 class Findings(NamedTuple):
+    """`first_uses` has, for each key, the first paragraph that uses the term."""
+
     terms: list[Found]
     abbreviations: list[Abbreviation]
+    text: Text
+    first_uses: dict[str, Source]
     warnings: tuple[str, ...] = ()
 
 
 def find_entries(
-    sentences: Sequence[Sentence], file: str | None, model: Model, top: int | None, engine: str
+    sentences: Sequence[Sentence], file: str | None, model: Model, wishes: Wishes, engine: str
 ) -> Findings:
-    """The terms that could enter a glossary of this size, or lend it an alternative."""
-    room = 2 * top + 10 if top else 0  # Merging takes some away.
-    votes, log_odds, worth, details, forms = offers(sentences, model, room, engine)
-    threshold = model.log_odds(model.threshold)
+    """The terms that could enter such a glossary, or lend it an alternative."""
+    room = 2 * wishes.top + 10 + len(wishes.stop) if wishes.top else 0  # Merging takes some away.
+    short_forms = list(abbreviations(sentences))
+    given = None if wishes.terms is None else _stems(wishes.terms, short_forms)
+    votes, log_odds, worth, details, forms, first_uses = offers(sentences, model, room, engine, given)
+    threshold = model.log_odds(model.threshold) if given is None else _GIVEN_ABOVE
+    if wishes.min_score is not None:
+        threshold = logit(wishes.min_score)
     worthiest = set(np.argsort(np.negative(worth), kind="stable")[:room].tolist())
-    kept = [
-        at for at, vote in enumerate(votes) if at in worthiest or vote.log_odds >= min(threshold, _ALTERNATIVES_ABOVE)
-    ]
+    least = min(threshold, _ALTERNATIVES_ABOVE)
+    kept = [at for at, vote in enumerate(votes) if at in worthiest or vote.log_odds >= least]
     chosen = [
         [best, *(row for row in others if log_odds[row] > _ALTERNATIVES_ABOVE)][: _MOST_ALTERNATIVES + 1]
         for best, *others in (votes[at].rows for at in kept)
@@ -65,7 +75,20 @@ def find_entries(
             leading, aliases=aliases, alternatives=tuple(entry(row, float(log_odds[row])) for row in others)
         )
         terms.append(Found(vote.key, leading, vote.log_odds >= threshold, worth[at]))
-    return Findings(terms, list(abbreviations(sentences)))
+    text = Text.of(file, sentences)
+    ends = {sentence.place.block: own[2] for sentence, own in zip(sentences, text.sentences, strict=True)}
+    uses = {
+        key: Source(file, text.sentences[at][1], ends[sentences[at].place.block], *text.sentences[at][3:])
+        for key, at in first_uses.items()
+    }
+    return Findings(terms, short_forms, text, uses)
+
+
+def _stems(terms: Sequence[str], short_forms: list[Abbreviation]) -> frozenset[str]:
+    """Those of the terms, and of their other names in this document."""
+    stems = set(map(stem_key, terms))
+    pairs = [{stem_key(item.short), stem_key(item.long)} for item in short_forms]
+    return frozenset(stems.union(*(pair for pair in pairs if pair & stems)))
 
 
 def _fired(model: Model, firings: list[Rows], count: int) -> list[list[WeightedRule]]:

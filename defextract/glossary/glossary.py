@@ -1,27 +1,69 @@
 """The glossary: a sequence of entries that can be looked up, shown and exported."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, overload
 
 from defextract import exports, markup
-from defextract.errors import InputError, UnknownTermError, import_extra
+from defextract.errors import InputError, UnknownTermError, check_choice, import_extra
 from defextract.files import PathLike, write_text
 from defextract.glossary.entry import Entry
 from defextract.glossary.names import name_key
+from defextract.glossary.problems import Problem
+from defextract.glossary.texts import Text, origin_of
 
 _SHOWN = 30
+ORDERS = ("score", "term", "document")
+
+
+def _alphabetical(term: str) -> tuple[str, str]:
+    """Case, accents and signs don't count."""
+    return "".join(
+        sign for sign in unicodedata.normalize("NFKD", term.casefold()) if sign.isalnum() or sign == " "
+    ), term
 
 
 class Glossary(Sequence[Entry]):
     """Entries, best first and one a term. `errors` holds those of the files that could not be read.
 
+    `problems` are what an editor would want to mend: given terms that are never defined, and terms that are defined
+    in two ways or used before they are defined.
+
     Index it by position, or by a term or alias in any case and number.
     """
 
-    def __init__(self, entries: Iterable[Entry] = (), errors: Iterable[InputError] = ()) -> None:
-        self._entries, self.errors = tuple(entries), tuple(errors)
+    def __init__(
+        self,
+        entries: Iterable[Entry] = (),
+        errors: Iterable[InputError] = (),
+        *,
+        problems: Iterable[Problem] = (),
+        texts: Iterable[Text] = (),
+        origin: str = "",
+    ) -> None:
+        self._entries, self.errors, self.problems = tuple(entries), tuple(errors), tuple(problems)
+        self._texts = tuple(texts)
+        files = [text.file for text in self._texts] or [entry.source.file for entry in self._entries]
+        self._origin = origin or origin_of(files, "\n".join(sorted(map(str, self._entries))))
+
+    def _with(self, entries: Iterable[Entry]) -> "Glossary":
+        return Glossary(entries, self.errors, problems=self.problems, texts=self._texts, origin=self._origin)
+
+    def sorted(self, by: str = "term") -> "Glossary":
+        """In order of "score", of "term", or of the "document" and the place in it."""
+        check_choice("sort", by, ORDERS)
+        files = list(
+            dict.fromkeys([*(text.file for text in self._texts), *sorted({e.source.file or "" for e in self})])
+        )
+        places = {file or "": at for at, file in reversed(list(enumerate(files)))}
+        keys: dict[str, Callable[[Entry], Any]] = {
+            "score": lambda entry: -entry.score,
+            "term": lambda entry: _alphabetical(entry.term),
+            "document": lambda entry: (places[entry.source.file or ""], entry.source.start, entry.term_span),
+        }
+        return self._with(sorted(self, key=keys[by]))
 
     @cached_property
     def _by_name(self) -> dict[str, Entry]:
@@ -35,7 +77,7 @@ class Glossary(Sequence[Entry]):
     def __getitem__(self, key: slice) -> "Glossary": ...
     def __getitem__(self, key: int | str | slice) -> "Entry | Glossary":
         if isinstance(key, slice):
-            return Glossary(self._entries[key], self.errors)
+            return self._with(self._entries[key])
         if not isinstance(key, str):
             return self._entries[key]
         if (entry := self.get(key)) is None:
@@ -57,13 +99,25 @@ class Glossary(Sequence[Entry]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Glossary) and self._entries == other._entries
 
-    def export(self, format: str, *, title: str = "Glossary", language: str = "en") -> str:
-        """The glossary as text in one of the formats of docs/formats.md."""
-        return exports.render(self, format, title, language)
+    def export(self, format: str, *, title: str = "Glossary", language: str = "en", sort: str | None = None) -> Any:
+        """The glossary in one of the formats of docs/formats.md: as text, or for "docx" as bytes.
 
-    def save(self, path: PathLike, format: str | None = None, *, title: str = "Glossary", language: str = "en") -> None:
+        `sort` is as for `sorted`. By default the formats that people read go by term, and the others keep the order.
+        """
+        sort = sort or ("term" if format in exports.FOR_READING else None)
+        return exports.render(self.sorted(sort) if sort else self, format, exports.About(title, language, self._origin))
+
+    def save(
+        self,
+        path: PathLike,
+        format: str | None = None,
+        *,
+        title: str = "Glossary",
+        language: str = "en",
+        sort: str | None = None,
+    ) -> None:
         """Write it in a format, by default the one that the extension names."""
-        write_text(path, self.export(format or exports.format_of(path), title=title, language=language))
+        write_text(path, self.export(format or exports.format_of(path), title=title, language=language, sort=sort))
 
     def to_pandas(self) -> Any:
         rows = [(e.term, e.definition, e.sentence, e.score, e.aliases, *e.source) for e in self]

@@ -1,16 +1,20 @@
 """One entry a term, over any number of documents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from defextract.errors import InputError
 from defextract.glossary.entry import Entry
 from defextract.glossary.finding import Findings, Found
-from defextract.glossary.names import Abbreviation, distinct_names, name_key, singular
+from defextract.glossary.glossary import Glossary
+from defextract.glossary.names import Abbreviation, distinct_names, name_key, singular, stem_key
+from defextract.glossary.problems import Problem, problems_of
+from defextract.glossary.wishes import Wishes
 
 
-def merge(documents: Sequence[Findings], top: int | None) -> list[Entry]:
-    """The `top` worthiest terms, or else those that the model accepts, in order of score."""
+def merge(documents: Sequence[Findings], wishes: Wishes, errors: Iterable[InputError] = ()) -> Glossary:
+    """The `top` worthiest terms, or else those that are accepted, in order of score."""
     everywhere = _unambiguous([item for findings in documents for item in findings.abbreviations])
     groups: dict[str, list[Found]] = defaultdict(list)
     pairs: dict[str, list[Abbreviation]] = defaultdict(list)
@@ -21,14 +25,39 @@ def merge(documents: Sequence[Findings], top: int | None) -> list[Entry]:
         for found in findings.terms:
             meaning = meanings.get(singular(found.entry.term))
             groups[_key(meaning.long_key if meaning else found.key)].append(found)
-    wanted = [key for key, group in groups.items() if top or any(found.accepted for found in group)]
-    unique: dict[str, Entry] = {}
+    takes_all = wishes.top and wishes.min_score is None and wishes.terms is None
+    wanted = [key for key, group in groups.items() if takes_all or any(found.accepted for found in group)]
+    chosen: dict[str, tuple[str, Entry]] = {}
     for key in sorted(wanted, key=lambda key: -max(found.worth for found in groups[key])):
-        if len(unique) == top:
+        if len(chosen) == wishes.top and wishes.terms is None:
             break
         entry = _joined(groups[key], pairs[key])
-        unique.setdefault(entry.term.casefold(), entry)  # An abbreviation may stand for two things.
-    return sorted(unique.values(), key=lambda entry: -entry.score)
+        if wishes.stop.isdisjoint(map(name_key, entry.names)):
+            chosen.setdefault(entry.term.casefold(), (key, entry))  # An abbreviation may stand for two things.
+    ranked = sorted(chosen.values(), key=lambda pair: -pair[1].score)
+    ranked, problems = (ranked, []) if wishes.terms is None else _given(ranked, wishes)
+    files = [findings.text.file for findings in documents]
+    for key, entry in ranked:
+        uses = (findings.first_uses.get(name) for findings in documents for name in (key, *map(name_key, entry.names)))
+        problems += problems_of(entry, next(filter(None, uses), None), files)
+    return Glossary((entry for _, entry in ranked), errors, problems=problems, texts=[own.text for own in documents])
+
+
+def _given(ranked: list[tuple[str, Entry]], wishes: Wishes) -> tuple[list[tuple[str, Entry]], list[Problem]]:
+    """The best entry for each given term: in the same words if there is one, or else in another inflection."""
+    best = {
+        (fold, fold(name)): at
+        for at in reversed(range(len(ranked)))
+        for name in ranked[at][1].names
+        for fold in (name_key, stem_key)
+    }
+    places = {
+        term: best.get((name_key, name_key(term)), best.get((stem_key, stem_key(term))))
+        for term in wishes.terms or ()
+        if name_key(term) not in wishes.stop
+    }
+    kept = sorted({at for at in places.values() if at is not None})[: wishes.top]
+    return [ranked[at] for at in kept], [Problem("undefined", term) for term, at in places.items() if at is None]
 
 
 def _key(key: str) -> str:

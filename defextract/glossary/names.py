@@ -1,6 +1,7 @@
 """The names of one term: abbreviations and their long forms, and the key that a lookup uses."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -19,10 +20,21 @@ class Abbreviation(NamedTuple):
     long_key: str
 
 
+@lru_cache(maxsize=2**16)
 def name_key(name: str) -> str:
     """Equal for spellings that differ in case, number, hyphens or quotes. It needs no tagger."""
     words = regex.findall(r"[^\s\-'\"]+", fold(name).replace("–", " "))
     return " ".join(lemma_of(word, "NNS") for word in words)
+
+
+@lru_cache(maxsize=2**16)
+def stem_key(name: str) -> str:
+    """Equal also for the forms of a verb, and for a name with and without an article or an aside."""
+    words = name_key(regex.sub(r"(?i)^(?:an?|the) (?=\w)| \([^()]*\)| ?['’]s\b", "", name)).split()
+    return " ".join(
+        lemma_of(word, "VBG" if word.endswith("ing") else "VBN") if word.endswith(("ing", "ed")) else word
+        for word in words
+    )
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

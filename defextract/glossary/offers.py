@@ -1,19 +1,21 @@
 """What each kind of model offers for a document: terms in order, and the places that define them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from defextract.glossary.names import stem_key
 from defextract.glossary.ranking import Vote, mention_votes, site_votes
-from defextract.model.definitions import DefinitionModel, values_of
+from defextract.model.definitions import DefinitionModel, Judged, values_of
 from defextract.model.loading import english
 from defextract.model.model import Model
 from defextract.rules.table import Rows
 from defextract.scoring import Floats, sigmoid
-from defextract.text.candidates import leading_phrase, term_key
-from defextract.text.facts import FACTS
+from defextract.text.candidates import Candidate, leading_phrase, term_key
+from defextract.text.facts import FACT_INDEX, FACTS
 from defextract.text.mentions import Mentions, find_mentions
+from defextract.text.outline import Flags
 from defextract.text.sentence import Sentence
 from defextract.text.sites import Site, Sites, find_sites, sites_of
 
@@ -36,14 +38,23 @@ class Offers(NamedTuple):
     worth: list[float]
     details: Callable[[list[int]], Details]
     forms: Callable[[str], list[str]]  # How the document writes the term with a key.
+    first_uses: dict[str, int]  # For each key, the first sentence outside a heading that has it as a whole phrase.
 
 
-def offers(document: Sequence[Sentence], model: Model, wanted: int = 0, engine: str = "bits") -> Offers:
-    """At least `wanted` terms, if the document has so many."""
+def offers(
+    document: Sequence[Sentence],
+    model: Model,
+    wanted: int = 0,
+    engine: str = "bits",
+    given: frozenset[str] | None = None,
+) -> Offers:
+    """At least `wanted` terms, if the document has so many; or just those with the `given` stems."""
     model.check_tags(document)
     if isinstance(model, DefinitionModel):
-        return _of_definitions(document, model, wanted, engine)
+        return _of_definitions(document, model, wanted, engine, given)
     mentions = find_mentions(document) if model.unit == "term" else _one_term_each(document, model, engine)
+    if given is not None:
+        mentions = mentions.take([row for row, key in enumerate(mentions.keys) if stem_key(key) in given])
     log_odds = model.log_odds(model.values(model.table_of([mentions]), engine))
     votes = mention_votes(mentions, log_odds, add_up=model.unit == "term")
     rows_of = {vote.key: vote.rows for vote in votes}
@@ -58,12 +69,25 @@ def offers(document: Sequence[Sentence], model: Model, wanted: int = 0, engine: 
     def forms(key: str) -> list[str]:
         return [mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in rows_of[key]]
 
-    return Offers(votes, log_odds, [float(sigmoid(vote.log_odds)) for vote in votes], details, forms)
+    return Offers(
+        votes,
+        log_odds,
+        [float(sigmoid(vote.log_odds)) for vote in votes],
+        details,
+        forms,
+        _first_uses(document, mentions.keys, mentions.positions, mentions.facts),
+    )
 
 
-def _of_definitions(document: Sequence[Sentence], model: DefinitionModel, wanted: int, engine: str) -> Offers:
-    everything = find_sites(document)
-    (judged,) = model.judge([everything], engine, least=_SITES_A_TERM * wanted)
+def _of_definitions(
+    document: Sequence[Sentence], model: DefinitionModel, wanted: int, engine: str, given: frozenset[str] | None
+) -> Offers:
+    everything = find_sites(document, () if given is None else _ranges_of(document, given))
+    asked = None if given is None else np.array([stem_key(key) in given for key in everything.keys.tolist()], bool)
+    (judged,) = model.judge([everything], engine, least=_SITES_A_TERM * wanted, also=None if asked is None else [asked])
+    if given is not None:
+        rows = np.array([stem_key(key) in given for key in judged.sites.keys.tolist()], bool)
+        judged = Judged(judged.sites.take(rows), judged.values[rows])
     log_odds = model.log_odds(judged.values)
     votes = site_votes(judged.sites, log_odds)
     worth = model.worth(judged, engine) if wanted else sigmoid(log_odds)
@@ -79,7 +103,26 @@ def _of_definitions(document: Sequence[Sentence], model: DefinitionModel, wanted
     def forms(key: str) -> list[str]:
         return [everything.phrase(row) for row in rows_of[key]]
 
-    return Offers(votes, log_odds, [float(worth[vote.rows].max()) for vote in votes], details, forms)
+    first_uses = _first_uses(document, everything.keys.tolist(), everything.roles.numbers.tolist(), everything.facts)
+    return Offers(votes, log_odds, [float(worth[vote.rows].max()) for vote in votes], details, forms, first_uses)
+
+
+def _first_uses(document: Sequence[Sentence], keys: list[str], numbers: list[int], facts: Flags) -> dict[str, int]:
+    rows = np.flatnonzero(facts[FACT_INDEX["first-whole"]])[::-1].tolist()
+    return {keys[row]: numbers[row] for row in rows if document[numbers[row]].place.kind != "heading"}
+
+
+def _ranges_of(document: Sequence[Sentence], stems: frozenset[str]) -> Iterator[tuple[int, Candidate]]:
+    """Where the given terms stand, whatever their tags."""
+    openings = {stem.partition(" ")[0] for stem in stems}
+    longest = 2 * max((stem.count(" ") + 1 for stem in stems), default=0)
+    for number, sentence in enumerate(document):
+        for start in (
+            at for at, token in enumerate(sentence.tokens) if stem_key(token.word).partition(" ")[0] in openings
+        ):
+            ends = range(start + 1, min(start + longest, len(sentence)) + 1)
+            if end := next((end for end in ends if stem_key(sentence.phrase(start, end)) in stems), 0):
+                yield number, Candidate(start, end, whole=False)
 
 
 def _one_term_each(document: Sequence[Sentence], model: Model, engine: str) -> Mentions:

@@ -13,6 +13,7 @@ from defextract.model.model import NO_TERM, Model
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats, covers, sigmoid
 from defextract.text.facts import FACT_INDEX
+from defextract.text.outline import Flags
 from defextract.text.quoting import Quotation
 from defextract.text.roles import ROLE_FACTS
 from defextract.text.sentence import Sentence
@@ -23,6 +24,8 @@ from defextract.text.standing import STANDING_FACTS, Standing
 _EXACTNESS = 0.3
 SHORTLISTED = -4.2  # The log-odds of a place whose value is just `shortlist`: a chance of 1.5%.
 _SUREST = 0.95
+# The chance of a key term already rises with that of a good entry, so `worth` counts the latter only to this power.
+_GOODNESS = 0.25
 
 
 class Judged(NamedTuple):
@@ -38,8 +41,7 @@ class DefinitionModel(Model):
 
     Those that see only the term's place come first. Where they reach `shortlist`, the model `spans` chooses the
     defining words. The doubt about that choice is taken off, and the rules that name those words are added.
-    `importance` adds its rules to a site's log-odds
-    to say whether an author would mark the term.
+    `importance` adds its rules to a site's log-odds to say whether an author would mark the term.
     """
 
     unit: str = "definition"
@@ -57,20 +59,28 @@ class DefinitionModel(Model):
         """The rules that name the defining words, or those that don't."""
         return Model(tuple(weighted for weighted in self.rules if weighted.names_span == of_words), 0.0, unit=self.unit)
 
-    def judge(self, documents: Sequence[Sites], engine: str = "bits", least: int = 0) -> list[Judged]:
-        """Each document's shortlist, which is filled up with the next best until it holds `least` sites."""
-        shortlists = self.shortlists([sites.classed(self.classes) for sites in documents], engine, least)
+    def judge(
+        self, documents: Sequence[Sites], engine: str = "bits", least: int = 0, also: Sequence[Flags] | None = None
+    ) -> list[Judged]:
+        """Each document's shortlist, which is filled up with the next best until it holds `least` sites.
+
+        `also` flags sites that it must hold.
+        """
+        shortlists = self.shortlists([sites.classed(self.classes) for sites in documents], engine, least, also)
         return self.with_wording(shortlists, engine)
 
     def with_wording(self, shortlists: Sequence[Judged], engine: str = "bits") -> list[Judged]:
         added = values_of(self.part(of_words=True), [judged.sites for judged in shortlists], engine)
         return [Judged(sites, values + more) for (sites, values), more in zip(shortlists, added, strict=True)]
 
-    def shortlists(self, documents: Sequence[Sites], engine: str = "bits", least: int = 0) -> list[Judged]:
+    def shortlists(
+        self, documents: Sequence[Sites], engine: str = "bits", least: int = 0, also: Sequence[Flags] | None = None
+    ) -> list[Judged]:
         """The likely and the styled sites with their defining words, before the rules that name those words."""
         kept = []
-        for sites, values in zip(documents, values_of(self.part(of_words=False), documents, engine), strict=True):
-            chosen = (values >= self.shortlist) | sites.facts[FACT_INDEX["styled"]]
+        places = values_of(self.part(of_words=False), documents, engine)
+        for sites, values, asked in zip(documents, places, also or [np.zeros(1, bool)] * len(documents), strict=True):
+            chosen = (values >= self.shortlist) | sites.facts[FACT_INDEX["styled"]] | asked
             chosen[np.argsort(-values, kind="stable")[:least]] = True
             kept.append(Judged(sites.take(chosen), values[chosen]))
         worded = self.with_spans([sites for sites, _ in kept], engine)
@@ -96,12 +106,12 @@ class DefinitionModel(Model):
         return [_best_spans(owners, sites, own) for (owners, sites), own in zip(options, values, strict=True)]
 
     def worth(self, judged: Judged, engine: str = "bits") -> Floats:
-        """What `top` chooses by: the chance of a good entry, times the chance that its term is a key term."""
+        """What `top` chooses by: the chance that the term is a key term, less for an entry that is likely bad."""
         log_odds = self.log_odds(judged.values)
         if self.importance is None:
             return sigmoid(log_odds)
         (added,) = values_of(self.importance, [judged.sites], engine)
-        return sigmoid(log_odds) * sigmoid(log_odds + self.importance.log_odds(added))
+        return sigmoid(log_odds) ** _GOODNESS * sigmoid(log_odds + self.importance.log_odds(added))
 
     def site_firings(self, documents: Sequence[Sites], engine: str = "bits") -> list[Rows]:
         """For each rule, the sites that it fires on. These have their defining words, and count on across documents."""

@@ -50,10 +50,11 @@ def is_document(path: Path) -> bool:
     return is_text and not head.startswith(b"#!") and not path.name.lower().endswith("file") and not is_output(path)
 
 
-def document_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
+def document_files(paths: PathLike | Iterable[PathLike], exclude: str | Iterable[str] = ()) -> list[Path]:
     """The files, and the documents in the folders, each once. The library's own outputs are no documents."""
     given = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
     files: dict[str, Path] = {}
+    patterns = [pattern.rstrip("/") for pattern in ([exclude] if isinstance(exclude, str) else exclude)]
     for path in given:
         if not isinstance(path, str | os.PathLike) or "\0" in str(path):
             raise InputError(f"expected the path of a file or folder; got {path!r:.80}")
@@ -62,10 +63,16 @@ def document_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
             found = list(filter(is_document, files_below(Path(path))))
             if not found:
                 raise InputError(f"{path}: the folder holds no file of a known type ({', '.join(TYPES)})")
-        files |= {os.path.realpath(file): file for file in found}
+        files |= {os.path.realpath(file): file for file in found if not _is_excluded(file, Path(path), patterns)}
     if not files:
-        raise InputError("no files were given")
+        raise InputError("every file is excluded" if given else "no files were given")
     return list(files.values())
+
+
+def _is_excluded(file: Path, root: Path, patterns: list[str]) -> bool:
+    """A pattern may fit the end of the file's path, or of that of a folder between it and the root."""
+    paths = [file, *(folder for folder in file.parents if root in folder.parents)]
+    return any(pattern and path.match(pattern) for path in paths for pattern in patterns)
 
 
 def read_document(path: PathLike, *, encoding: str | None = None, type: str | None = None) -> Document:

@@ -29,7 +29,8 @@ _HEADING = regex.compile(
 )
 _NOT_PROSE = regex.compile(
     r"(?i)toc.*|index ?\d|header|footer|(?:html )?preformatted(?: text)?|verbatim"
-    r"|(?:source|program|sample|html)?[ _-]?(?:code|listing)[ _-]?(?:[A-C\d]|block|listing|sample|example|wide|annotated)?"
+    r"|(?:source|program|sample|html)?[ _-]?(?:code|listing)[ _-]?"
+    r"(?:[A-C\d]|block|listing|sample|example|wide|annotated)?"
 )
 _NOTE_STYLES = ("footnote reference", "endnote reference")
 _SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}

@@ -85,7 +85,7 @@ def _characters(page: Any, count: int) -> Iterator[tuple[int, str]]:
 
 @lru_cache(maxsize=1024)
 def _marks(name: str, flags: int, weight: int) -> frozenset[str]:
-    """Mathematics is set in italics that stress nothing. PDFium guesses a weight from the stems, so a name can overrule it."""
+    """The italics of mathematics stress nothing. PDFium only guesses a weight, so a font's name can overrule it."""
     if _MATH_FONT.search(name):
         return frozenset()
     is_bold = flags & _BOLD_FLAG or (weight >= _BOLD_WEIGHT and not _PLAIN_FONT.search(name))

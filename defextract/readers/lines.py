@@ -14,7 +14,8 @@ _BULLET = regex.compile(
 )
 _NUMBER = regex.compile(r"\s*\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)\s|\s*\d{1,3}\.\s")
 _LABEL = regex.compile(
-    r"\s*(?P<label>[\"“]?\w[\w '’()/.+#&-]{0,48}?[\"”]?)(?:(?P<sign>:| [-–—]{1,2}| =)\s+|(?P<sign>—| *\t)\s*)(?=[\w\"“(])"
+    r"\s*(?P<label>[\"“]?\w[\w '’()/.+#&-]{0,48}?[\"”]?)"
+    r"(?:(?P<sign>:| [-–—]{1,2}| =)\s+|(?P<sign>—| *\t)\s*)(?=[\w\"“(])"
 )
 _CLOSED = regex.compile(r"(?r)[.!?:;,—][\"'”’)\]*_]*\s*")
 _STATEMENT = regex.compile(r"\b(?:is|are|means|refers)\b(?: \S+){2}|(?::| [-–—]{1,2}| =|\t) ?(?:\S+ )+\p{Ll}{4,}\b")

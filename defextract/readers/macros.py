@@ -36,7 +36,8 @@ def _once(source: str, macros: dict[str, regex.Match[str]], room: int) -> str | 
     for command in _COMMAND.finditer(source):
         if command.start() < done or (macro := macros.get(command[1])) is None:
             continue
-        end, arguments = command.end(), []
+        end = command.end()
+        arguments: list[str] = []
         if macro["default"] is not None:
             option = _OPTION.match(source, end)
             end, arguments = (option.end(), [option[1]]) if option else (end, [macro["default"]])

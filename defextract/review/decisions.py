@@ -24,6 +24,8 @@ class Decision(NamedTuple):
     state: str
     found_term: str
     site: Site | None
+    is_edited: bool = False
+    time: float = 0.0  # Of the last change, in milliseconds since 1970.
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Decisions:
     """Accepted, rejected and edited entries. They hold all that exports and `learn` need."""
 
     items: tuple[Decision, ...]
+    origin: str = ""  # That of the glossary that they were made on.
 
     @classmethod
     def of(cls, accepted: Iterable[Entry] = (), rejected: Iterable[Entry] = ()) -> "Decisions":
@@ -53,13 +56,20 @@ class Decisions:
                 aliases = distinct_names([*first.names, *entry.aliases])[1:]
                 merged[entry.term.casefold()] = replace(first, definition=both, aliases=tuple(aliases))
         fresh = [entry for entry in found or () if name_key(entry.term) not in settled]
-        return Glossary([*merged.values(), *fresh], () if found is None else found.errors)
+        return (
+            Glossary(merged.values(), origin=self.origin) if found is None else found._with([*merged.values(), *fresh])
+        )
 
     def save(self, path: PathLike) -> None:
         write_text(path, json.dumps(self.to_dict(), ensure_ascii=False) + "\n")
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, "entries": [_fields(item) for item in self.items]}
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "origin": self.origin,
+            "entries": [_fields(item) for item in self.items],
+        }
 
     def __repr__(self) -> str:
         counts = (f"{sum(item.state == state for item in self.items)} {state}" for state in STATES)
@@ -72,6 +82,7 @@ def decision(entry: Entry, state: str) -> Decision:
 
 def _fields(item: Decision) -> dict[str, Any]:
     fields = {"decision": item.state, "found_term": item.found_term, **item.entry.to_dict()}
+    fields |= {"edited": item.is_edited, "time": item.time}
     del fields["rules"], fields["alternatives"], fields["term_span"], fields["definition_span"]
     if item.site is not None:
         fields["example"] = site_fields(item.site)
@@ -82,7 +93,10 @@ def read_decisions(path: PathLike) -> Decisions:
     """Read the file that the review page saves."""
     fields = Fields.read(path, FORMAT, VERSION)
     entries = enumerate(fields.get("entries", list), 1)
-    return Decisions(tuple(_decision(fields.child(item, f"entry {number}")) for number, item in entries))
+    return Decisions(
+        tuple(_decision(fields.child(item, f"entry {number}")) for number, item in entries),
+        fields.get("origin", str, ""),
+    )
 
 
 def _decision(fields: Fields) -> Decision:
@@ -92,10 +106,10 @@ def _decision(fields: Fields) -> Decision:
         raise fields.fault("an accepted entry needs a term and a definition")
     where = fields.child(fields.get("source", dict, {}), "source")
     found_term = fields.get("found_term", str, term)
-    # The aliases are those of the term as it was found, so they don't follow it to another.
     aliases = fields.get("aliases", list, [])
-    if name_key(term) not in {name_key(str(name)) for name in (found_term, *aliases)}:
-        aliases = []
+    if "time" not in fields.content:  # In version 1 they are still those of the term as it was found.
+        is_same = name_key(term) in {name_key(str(name)) for name in (found_term, *aliases)}
+        aliases = [found_term, *aliases] if is_same and aliases else []
     entry = Entry(
         term,
         definition,
@@ -109,7 +123,14 @@ def _decision(fields: Fields) -> Decision:
             where.get("heading", str, None),
         ),
         context=fields.get("context", str, ""),
-        aliases=tuple(distinct_names([term, *([found_term] if aliases else []), *map(str, aliases)])[1:]),
+        aliases=tuple(distinct_names([term, *map(str, aliases)])[1:]),
     )
     example = fields.get("example", dict, None)
-    return Decision(entry, state, found_term, example and read_site(fields.child(example, "example")))
+    return Decision(
+        entry,
+        state,
+        found_term,
+        example and read_site(fields.child(example, "example")),
+        fields.get("edited", bool, False),
+        fields.get("time", float, 0.0),
+    )

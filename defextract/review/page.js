@@ -1,186 +1,228 @@
-"use strict";
-// A document's text reaches the page only through textContent and value, so it stays text.
-const $ = (selector, parent = document) => parent.querySelector(selector);
-const { saved, shown } = JSON.parse($("#content").textContent);
-const entries = saved.entries;
-const STATES = ["accepted", "rejected", "undecided"];
-
-// Each entry is stored by itself, so that two tabs, or a page written again, lose nothing.
-const keyOf = (entry) => "defextract:" + JSON.stringify([entry.source?.file, entry.found_term, entry.sentence]);
+// The page: it ties the state to the cards, the keys, the files and the browser's storage.
+const content = JSON.parse($("#content").textContent);
+const review = new Review(content.found.entries, content.texts);
+const fileName = (content.title === "Glossary" ? content.found.origin.slice(0, -8) : content.title).replace(/[^\p{L}\p{N}]+/gu, " ").trim().replaceAll(" ", "-") || "glossary";
+const elements = new Map();
+let store;
 
 function notify(message) {
   $("#notice").textContent = message;
   $("#notice").hidden = !message;
 }
 
-function adopt(entry, other) {
-  if (!STATES.includes(other?.decision) || typeof other.term !== "string" || typeof other.definition !== "string") return;
-  Object.assign(entry, { decision: other.decision, term: other.term, definition: other.definition });
-}
-
 function withStorage(action) {
   try {
-    action(localStorage);
+    action();
   } catch {
     notify("This browser can't keep your work over a reload. Save your decisions before you leave.");
     window.onbeforeunload = (event) => event.preventDefault();
   }
 }
 
-const restore = (entry) => withStorage((storage) => adopt(entry, JSON.parse(storage.getItem(keyOf(entry)))));
-
-function store(entry) {
-  const { decision, term, definition } = entry;
-  withStorage((storage) => storage.setItem(keyOf(entry), JSON.stringify({ decision, term, definition })));
+function changed(cards) {
+  notify("");
+  withStorage(() => cards.forEach((card) => store.write(review, card)));
+  draw(cards);
 }
 
-function make(tag, ...children) {
-  const element = document.createElement(tag);
-  element.append(...children);
-  return element;
+const actions = {
+  review,
+  change(card, fields, run) {
+    review.change(card, fields, run);
+    changed([card]);
+    // While a field is edited, its card stays even if it no longer fits the search.
+    if (fields.decision) list();
+  },
+  define(card, sentence, words) {
+    review.define(card, sentence, words);
+    changed([card]);
+    reveal(card, ".definition");
+  },
+};
+
+function draw(cards) {
+  const twins = review.twins();
+  for (const card of review.cards) {
+    if (!elements.has(card)) elements.set(card, buildCard(card, content.shown[card.id], actions));
+    const element = elements.get(card);
+    if (cards.includes(card) || element.isTwin !== twins.has(card)) paint(element, (element.isTwin = twins.has(card)));
+  }
+  const count = (name, value) => review.shown.filter((card) => card[name] === value).length;
+  const news = ["new", "changed", "gone"].filter((status) => count("status", status));
+  const labels = { new: "new", changed: "with a changed source", gone: "no longer found" };
+  const counts = [...STATES.map((state) => `${count("decision", state)} ${state}`), ...news.map((status) => `${count("status", status)} ${labels[status]}`)];
+  $("#counts").textContent = counts.join(", ");
+  $("#undo").disabled = !review.history.length;
 }
 
-function around(text, part, wrap) {
-  const at = text.indexOf(part);
-  return at < 0 ? [text] : [text.slice(0, at), wrap(part), text.slice(at + part.length)];
+/** Show the cards that fit the search and the filter. */
+function list() {
+  const query = $("#search").value.trim(), { cards, named } = review.search(query, $("#filter").value);
+  const wanted = cards.map((card) => elements.get(card)), visible = new Set(wanted);
+  for (const element of elements.values()) element.hidden = !visible.has(element);
+  const present = [...$("#cards").children].filter((element) => visible.has(element));
+  if (wanted.some((element, at) => element !== present[at])) $("#cards").prepend(...wanted);
+  const sentences = query ? review.searchText(query) : [];
+  $("#matches").textContent = query ? `${named} by term, ${cards.length - named} by text, ${sentences.length} in the documents` : "";
+  $("#nothing").hidden = cards.length > 0;
+  $("#documents").hidden = !sentences.length;
+  drawSentences($("#documents ul"), sentences, query, `Use for “${query}”`, (sentence, words) => actions.define(add(query), sentence, words));
+  history.replaceState(null, "", `#${new URLSearchParams({ search: $("#search").value, filter: $("#filter").value })}`);
 }
 
-function buildCard(entry, index) {
-  const card = $("#card").content.firstElementChild.cloneNode(true);
-  const { place, reasons, alternatives } = shown[index];
-  const sentence = (text) => make("span", ...around(text, entry.found_term, (term) => make("mark", term)));
-  $(".context", card).append(...around(entry.context || entry.sentence, entry.sentence, sentence));
-  $(".score", card).textContent = entry.score.toFixed(2);
-  $(".place", card).textContent = [place, entry.aliases.length && "also: " + entry.aliases.join(", ")].filter(Boolean).join(" · ");
-  $("summary", card).textContent = "Why: " + (reasons[0]?.[1] ?? "no rule speaks for it.");
-  $(".reasons", card).append(...reasons.map(([value, reading, rule]) => make("li", `+${value.toFixed(2)} ${reading} `, make("code", rule))));
-  for (const [definition, source] of alternatives) {
-    const button = make("button", `Use instead: ${definition}` + (source && ` (${source})`));
-    button.onclick = () => change(index, { definition });
-    $(".alternatives", card).append(button);
-  }
-  for (const field of ["term", "definition"]) {
-    $("." + field, card).oninput = (event) => change(index, { [field]: event.target.value });
-  }
-  for (const button of card.querySelectorAll("[data-state]")) {
-    const { state } = button.dataset;
-    button.onclick = () => change(index, { decision: entry.decision === state ? "undecided" : state });
-  }
+function reveal(card, field) {
+  const element = elements.get(card);
+  if (element.hidden || !element.isConnected) $("#search").value = $("#filter").value = "";
+  list();
+  (field ? $(field, element) : element).focus({ preventScroll: true });
+  element.scrollIntoView({ block: element.offsetHeight > innerHeight / 2 ? "start" : "nearest" });
+}
+
+function add(term) {
+  const card = review.add(term);
+  changed([card]);
+  reveal(card, ".definition");
   return card;
 }
 
-function paint(index) {
-  const entry = entries[index], card = cards[index];
-  card.className = entry.decision;
-  card.ariaLabel = `${entry.term}, ${entry.decision}`;
-  for (const field of ["term", "definition"]) {
-    if ($("." + field, card).value !== entry[field]) $("." + field, card).value = entry[field];
+function undo() {
+  const cards = review.undo();
+  changed(cards);
+  list();
+  if (cards.length === 1 && !cards[0].removed) reveal(cards[0]);
+  if (cards.length) notify(cards.length > 1 ? `Undid the changes to ${cards.length} cards.` : `Undid a change to “${cards[0].term || cards[0].found_term}”.`);
+}
+
+function download(ending, text, what) {
+  const blank = review.blank();
+  if (blank) {
+    reveal(blank, blank.term.trim() ? ".definition" : ".term");
+    return notify(`“${blank.found_term}” is accepted, so it needs a term and a definition. Nothing was saved.`);
   }
-  for (const button of card.querySelectorAll("[data-state]")) button.ariaPressed = button.dataset.state === entry.decision;
+  const link = Object.assign(make("a", ""), { href: URL.createObjectURL(new Blob([text])), download: `${fileName}${ending}` });
+  link.click();
+  notify(`Saved ${what} as ${link.download}.`);
 }
-
-function count() {
-  $("#counts").textContent = STATES.map((state) => `${entries.filter((e) => e.decision === state).length} ${state}`).join(", ");
-}
-
-function filter() {
-  const words = $("#search").value.toLowerCase().split(/\s+/), state = $("#filter").value;
-  entries.forEach((entry, index) => {
-    const text = [entry.term, entry.definition, entry.sentence, ...entry.aliases].join(" ").toLowerCase();
-    cards[index].hidden = Boolean(state && entry.decision !== state) || !words.every((word) => text.includes(word));
-  });
-  $("#nothing").hidden = cards.some((card) => !card.hidden);
-}
-
-function change(index, fields) {
-  store(Object.assign(entries[index], fields));
-  paint(index);
-  count();
-  if (fields.decision) filter();
-}
-
-function refresh() {
-  entries.forEach((_, index) => paint(index));
-  count();
-  filter();
-}
-
-// Decisions from an opened file that match no entry here are saved again with the rest.
-let others = [];
 
 function save() {
-  const blank = entries.findIndex((e) => e.decision === "accepted" && !(e.term.trim() && e.definition.trim()));
-  if (blank >= 0) return notify(`“${entries[blank].found_term}” is accepted, so it needs a term and a definition.`);
-  const link = make("a");
-  link.href = URL.createObjectURL(new Blob([JSON.stringify({ ...saved, entries: [...entries, ...others] })], { type: "application/json" }));
-  link.download = "decisions.json";
-  link.click();
-  notify("");
+  const entries = review.shown.map((card) => review.record(card));
+  download("-decisions.json", JSON.stringify({ ...content.found, entries }), "your decisions");
+}
+
+function exportAs(extension) {
+  const entries = review.accepted();
+  if (!entries.length) return notify("Accept some entries first.");
+  download(`.${extension}`, exported(extension, entries, content.title, content.found.origin), `${entries.length} accepted entries`);
 }
 
 async function openFile(file) {
   const opened = await file.text().then(JSON.parse).catch(() => null);
-  if (opened?.format !== saved.format || !Array.isArray(opened.entries)) return notify(`${file.name} is not a file of review decisions.`);
-  if (opened.version > saved.version) return notify(`${file.name} comes from a newer defextract.`);
-  const byKey = new Map(opened.entries.filter(Boolean).map((other) => [keyOf(other), other]));
-  for (const entry of entries) {
-    const other = byKey.get(keyOf(entry));
-    if (other && (other.decision !== "undecided" || entry.decision === "undecided")) adopt(entry, other);
-    byKey.delete(keyOf(entry));
-    store(entry);
+  if (opened?.format !== content.found.format || !Array.isArray(opened.entries)) return notify(`${file.name} is not a file of review decisions.`);
+  if (opened.version > content.found.version) return notify(`${file.name} comes from a newer defextract.`);
+  const records = opened.entries.map(recordOf).filter(Boolean), { newer, strangers, work } = review.preview(records);
+  const names = (cards) => cards.slice(0, 5).map((card) => card.term).join(", ") + (cards.length > 5 ? ", …" : "");
+  const isOther = 2 * strangers.length > work.length;
+  if (isOther && !confirm(`${file.name} seems to be from another glossary. Add its ${strangers.length} terms (${names(strangers)}) to this one?`)) {
+    return notify(`${file.name} was not opened.`);
   }
-  others = [...byKey.values()].filter((other) => other.decision !== "undecided");
-  notify(others.length ? `${others.length} decisions in ${file.name} are on other entries. Saving now keeps them.` : "");
-  refresh();
+  const overwrite = newer.length > 0 && confirm(`You have changed ${newer.length} cards since ${file.name} was saved (${names(newer)}). Replace that work with the file's?`);
+  const cards = review.open(records, overwrite);
+  changed(cards);
+  draw(review.cards);
+  list();
+  notify(`Took ${cards.length} decisions from ${file.name}.` + (newer.length && !overwrite ? ` Your ${newer.length} newer ones stay.` : ""));
+}
+
+/** Whether the card's term and buttons are on the screen, clear of the bars. */
+function inSight(element) {
+  const { top, bottom } = $(".top", element).getBoundingClientRect();
+  const floor = getComputedStyle($("#files")).position === "fixed" ? $("#files").getBoundingClientRect().top : innerHeight;
+  return !element.hidden && top >= Math.max($("header").getBoundingClientRect().bottom, 0) - 1 && bottom <= floor + 1;
 }
 
 function move(from, step) {
-  const visible = (card, index) => !card.hidden && (index - from) * step > 0;
-  const card = step > 0 ? cards.find(visible) : cards.findLast(visible);
-  card?.focus({ preventScroll: true });
-  card?.scrollIntoView({ block: "nearest" });
-  return card;
+  const visible = [...$("#cards").children].filter((element) => !element.hidden || element === from);
+  const next = from ? visible[visible.indexOf(from) + step] : visible.find(inSight) ?? visible[0];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: next.offsetHeight > innerHeight / 2 ? "start" : "nearest" });
+  return next;
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  const index = cards.indexOf(event.target.closest("article"));
+  const key = event.key.toLowerCase(), focused = event.target.closest("article");
+  if (event.altKey || event.isComposing) return;
+  if (event.ctrlKey || event.metaKey) {
+    // The browser's own undo would reach into fields that are out of sight.
+    if (key === "z" || key === "y") event.preventDefault();
+    if (key === "z" && !event.shiftKey && !event.target.matches("[type=search], #new")) undo();
+    return;
+  }
   if (event.target.matches("input, textarea, select")) {
-    if (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) {
+    if (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey && !event.target.matches("#new"))) {
       event.preventDefault();
-      index < 0 ? move(-1, 1) : cards[index].focus();
+      focused ? reveal(focused.card) : move(null, 1);
     }
     return;
   }
-  const decide = (decision) => () => {
-    if (index < 0) return move(-1, 1);
-    change(index, { decision });
-    if (decision !== "undecided") move(index, 1) ?? (cards[index].hidden && move(index, -1));
-  };
-  const next = () => move(index, 1), previous = () => move(index, -1);
+  // A key that would act on a card out of sight only moves to one in sight.
+  const element = focused && inSight(focused) ? focused : null;
+  const onCard = (action) => () => (element ? action() : move(null, 1));
+  const decide = (decision) => onCard(() => {
+    if (event.repeat) return;
+    actions.change(element.card, { decision });
+    if (decision !== "undecided" || element.hidden) move(element, 1) ?? (element.hidden && move(element, -1));
+  });
+  const next = () => move(element, 1), previous = () => move(element, -1);
   const action = {
     a: decide("accepted"), r: decide("rejected"), u: decide("undecided"),
     j: next, arrowdown: next, k: previous, arrowup: previous, s: save,
-    e: () => index >= 0 && $(".definition", cards[index]).focus(),
+    e: onCard(() => $(".definition", element).focus()),
+    t: onCard(() => $(".term", element).select()),
+    m: onCard(() => ($(".sentences", element).open = !$(".sentences", element).open)),
+    n: () => $("#new").focus(),
     "/": () => $("#search").focus(),
-  }[event.key.toLowerCase()];
+  }[key];
   if (action) {
     event.preventDefault();
     action();
   }
 }
 
-entries.forEach(restore);
-const cards = entries.map(buildCard);
-$("#cards").append(...cards);
-refresh();
-cards[0]?.focus({ preventScroll: true });
-$("#search").oninput = $("#filter").onchange = filter;
+withStorage(() => (store = new Store(localStorage, review)));
+review.carry(content.carried.map(recordOf));
+withStorage(() => {
+  review.carry(store.records(), { marksNew: false });
+  review.carry(store.oldRecords(review), { marksNew: false });
+});
+const asked = new URLSearchParams(location.hash.slice(1));
+$("#search").value = asked.get("search") ?? "";
+$("#filter").value = asked.get("filter") ?? "";
+draw(review.cards);
+list();
+[...$("#cards").children].find(inSight)?.focus({ preventScroll: true });
+
+$("#search").oninput = $("#filter").onchange = () => {
+  list();
+  scrollTo(0, 0);
+};
+$("#adding").onsubmit = (event) => {
+  event.preventDefault();
+  if ($("#new").value.trim()) $(".sentences", elements.get(add(oneLine($("#new").value)))).open = true;
+  $("#new").value = "";
+};
 $("#save").onclick = save;
+$("#undo").onclick = undo;
+$("#export").onchange = ({ target }) => {
+  exportAs(target.value);
+  target.value = "";
+};
 $("#open").onclick = () => $("#file").click();
 $("#file").onchange = ({ target }) => openFile(target.files[0]).then(() => (target.value = ""));
 document.onkeydown = onKey;
+// The second click of a double click would land on whichever card has moved under the pointer.
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("main button") && event.stopPropagation(), true);
+document.addEventListener("beforeinput", (event) => event.inputType.startsWith("history") && event.preventDefault());
 window.onstorage = () => {
-  entries.forEach(restore);
-  refresh();
+  draw(review.carry(store.records(), { marksNew: false }).map(([card]) => card));
+  list();
 };

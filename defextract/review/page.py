@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +11,69 @@ from defextract.files import PathLike, write_text
 from defextract.glossary.entry import Entry
 from defextract.glossary.glossary import Glossary
 from defextract.markup import html
-from defextract.review.decisions import UNDECIDED, Decisions, decision
+from defextract.review.decisions import UNDECIDED, Decisions, decision, read_decisions
+from defextract.rules.tree import Rule
+from defextract.text.facts import FACTS
 
 _HERE = Path(__file__).parent
-_REASONS = 4
+_SCRIPTS = ("state", "storage", "exports", "cards", "page")
+_REASONS, _TELLING = 4, 0.3  # The most rules whose words are shown, and the least log-odds that one must add.
 
 
-def write_review_page(glossary: Glossary, path: PathLike, *, title: str = "Glossary review") -> None:
-    """Write a page on which a tutor accepts, rejects and edits these entries."""
-    saved = Decisions(tuple(decision(entry, UNDECIDED) for entry in glossary)).to_dict()
-    content = json.dumps({"saved": saved, "shown": [_shown(entry) for entry in glossary]})
-    script, style, page = ((_HERE / f"page.{kind}").read_text(encoding="utf-8") for kind in ("js", "css", "html"))
+def write_review_page(
+    glossary: Glossary, path: PathLike, *, title: str = "Glossary review", decisions: Any = None
+) -> None:
+    """Write a page on which a tutor accepts, rejects, edits and adds entries.
+
+    `decisions`, or their file, are those of an earlier review. They carry over to the same terms.
+    """
+    if decisions is not None and not isinstance(decisions, Decisions):
+        decisions = read_decisions(decisions)
+    content = {
+        "found": Decisions(tuple(decision(entry, UNDECIDED) for entry in glossary), glossary._origin).to_dict(),
+        "shown": [_shown(entry) for entry in glossary],
+        "carried": decisions.to_dict()["entries"] if decisions else [],
+        "texts": glossary._texts,
+        "title": "Glossary" if title == "Glossary review" else title,
+    }
+    script = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
+    style, page = ((_HERE / f"page.{kind}").read_text(encoding="utf-8") for kind in ("css", "html"))
     parts = {
         "title": html(title),
         "hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         "style": style,
         "script": script,
-        "content": content.replace("<", "\\u003c"),  # Nothing in it can then close its element.
+        "content": json.dumps(content).replace("<", "\\u003c"),  # Nothing in it can then close its element.
     }
     write_text(path, page.format_map(parts))
 
 
 def _shown(entry: Entry) -> dict[str, Any]:
-    explanation = entry.explain() if entry._evidence else None
-    helping = [part for part in explanation.contributions if part.rule and part.value > 0] if explanation else []
+    """The sentence in pieces, each marked if it speaks for the entry; the facts that do; and the other definitions."""
+    others = [
+        {"definition": o.definition, "sentence": o.sentence, "context": o.context, "source": o.source._asdict()}
+        for o in entry.alternatives[:3]
+    ]
+    if entry._evidence is None:
+        return {"why": [], "facts": [], "alternatives": others}
+    explanation = entry.explain()
+    helping = [part for part in explanation.contributions if isinstance(part.rule, Rule) and part.value > _TELLING]
+    spans = [
+        span
+        for part in helping
+        if any(s != explanation.term_span for s in part.spans)
+        for span in part.spans
+        if span[1] - span[0] < 60
+    ][:_REASONS]
+    text, speaks = explanation.sentence, lambda at: any(start <= at < end for start, end in spans)
+    facts = [
+        fact
+        for part in helping
+        if isinstance(part.rule, Rule) and part.rule.kind == "term"
+        for fact in part.rule.value.split()
+    ]
     return {
-        "place": str(entry.source),
-        "reasons": [[round(part.value, 2), part.rule and part.rule.reading, part.name] for part in helping[:_REASONS]],
-        "alternatives": [[other.definition, str(other.source)] for other in entry.alternatives[:3]],
+        "why": [["".join(text[at] for at in run), marked] for marked, run in groupby(range(len(text)), speaks)],
+        "facts": [FACTS[fact] for fact in dict.fromkeys(facts)][:3],
+        "alternatives": others,
     }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from defextract.rules.tree import ANY, TERM, Rule
 from defextract.text.candidates import Candidate
 from defextract.text.facts import FACT_INDEX
 from defextract.text.mentions import Mentions
-from defextract.text.outline import Flags
+from defextract.text.outline import Flags, Outline
 from defextract.text.sentence import Sentence, Token
 from defextract.text.sites import Sites
 
@@ -38,6 +39,20 @@ class Vocabulary:
         for number, token in enumerate(self.tokens):
             for item in objects_of(token):
                 self.holders[item].append(number)
+
+
+_VOCABULARIES: WeakKeyDictionary[Outline, Vocabulary] = WeakKeyDictionary()
+
+
+def _vocabulary_of(outlines: Sequence[Outline]) -> Vocabulary:
+    """That of a single document is kept, since each stage of a model asks for it."""
+    # The stand-ins' places are negative, and so index them from the end.
+    tokens = chain.from_iterable((*outline.distinct, *STAND_INS) for outline in outlines)
+    if len(outlines) != 1:
+        return Vocabulary(tokens)
+    if outlines[0] not in _VOCABULARIES:
+        _VOCABULARIES[outlines[0]] = Vocabulary(tokens)
+    return _VOCABULARIES[outlines[0]]
 
 
 def ranges(starts: Rows, lengths: Rows) -> Rows:
@@ -90,8 +105,7 @@ class Table:
         """Each candidate in the skeleton of its sentence or, if the sites have defining words, beside those."""
         documents = [sites for sites in documents if len(sites)]
         layouts = list(map(layout_of, documents))
-        # The stand-ins' places are negative, and so index them from the end.
-        vocabulary = Vocabulary(chain.from_iterable((*sites.outline.distinct, *STAND_INS) for sites in documents))
+        vocabulary = _vocabulary_of([sites.outline for sites in documents])
         ids, done = [vocabulary.ids[:0]], 0
         for sites, layout in zip(documents, layouts, strict=True):
             own = vocabulary.ids[done : (done := done + len(sites.outline.distinct) + len(STAND_INS))]

@@ -98,9 +98,11 @@ def _is_form_label(sentence: Sentence, candidate: Candidate) -> bool:
 
 
 def is_notice(sentence: Sentence, candidate: Candidate) -> bool:
-    """Like "Note:" or "Example 2.1" at the start of a line, or a word of one."""
+    """Like "Note:" or "Example 2.1" at the start of a line, a word of one, or a stressed "Note" in "Note that"."""
     if candidate.start > 1:
         return False
+    if candidate.style and candidate[:2] == (0, 1) and fold(sentence.tokens[0].word) in _NOTICES:
+        return len(sentence) == 1 or sentence.tokens[1].tag not in ("VBZ", "VBP")
     opening = list(takewhile(lambda word: word not in ":.(-–—", (fold(token.word) for token in sentence.tokens[:5])))
     return candidate.end <= len(opening) and all(word in _NOTICES | _FIELDS or not word.isalpha() for word in opening)
 

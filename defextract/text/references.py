@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from defextract.text.candidates import ARTICLES, Candidate, could_be_term
 from defextract.text.document import LABEL
 from defextract.text.sentence import Sentence, Token
+from defextract.text.tagsets import FINITE
 
-_FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])
 _OPENS_A_CLAUSE = frozenset(["WDT", "WP", "WP$", "WRB", ",", ":", "-LRB-"])
 _SHORT = 14
 _DEFINING = frozenset(["be", "mean", "refer", "describe", "denote", "consist"])
@@ -69,12 +69,12 @@ def _is_noun_phrase(sentence: Sentence) -> bool:
     if sentence.tokens[1].word in ".)":  # "A." numbers an exercise.
         return False
     for token in sentence.tokens:
-        if token.tag in _FINITE:
+        if token.tag in FINITE:
             return False
         if token.tag in ("WDT", "WP", "WP$", "WRB") or token.word == "that":
             break
     clauses = sum(token.tag in _OPENS_A_CLAUSE or token.word in ("that", "and") for token in sentence.tokens)
-    return sum(token.tag in _FINITE for token in sentence.tokens) <= clauses
+    return sum(token.tag in FINITE for token in sentence.tokens) <= clauses
 
 
 def _whole_heading(heading: Sentence, found: list[Candidate]) -> Candidate | None:
@@ -105,7 +105,7 @@ def _antecedent(sentence: Sentence, found: list[Candidate], plural: bool) -> Can
         return next((t.lemma for t in reversed(tokens[: candidate.start]) if t.lemma not in ARTICLES), "")
 
     last = [c for c in agreeing if c.end >= len(tokens) - 1 and before(c) in introducing]
-    subjects = [c for c in agreeing if not before(c) and c.end < len(tokens) and tokens[c.end].tag in _FINITE]
+    subjects = [c for c in agreeing if not before(c) and c.end < len(tokens) and tokens[c.end].tag in FINITE]
     named = [c for c in last if before(c) in ("call", "as", "be")]
     objects = [c for c in agreeing if c.end >= len(tokens) - 1 and len(tokens) <= _SHORT]
     return next(iter([c for c in last + subjects if c.style] + named + subjects + last + objects), None)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from defextract.text.lexicon import lemma_of, usual_tags
 from defextract.text.sentence import Sentence
+from defextract.text.tagsets import FINITE
 
-_FINITE = ("VBZ", "VBP", "VBD", "MD")
 _BEFORE_A_PLURAL = ("DT", "IN", "PRP$", "CD", "CC", "TO")
 
 
@@ -19,12 +19,12 @@ def repaired(sentence: Sentence) -> Sentence:
     """Before the first verb, a plural is one if it mostly is in textbooks, or can be and has an article after it."""
     tokens = sentence.tokens
     for at, token in enumerate(tokens[:-1]):
-        if token.tag in _FINITE and at > 1:
+        if token.tag in FINITE and at > 1:
             break
         if at and token.tag == "NNS" and "VBZ" in _usual(token.word) and tokens[at - 1].tag not in _BEFORE_A_PLURAL:
             following = tokens[at + 1]
             if following.tag == "DT" or (
-                _usual(token.word)[0] == "VBZ" and following.word != "of" and following.tag not in _FINITE
+                _usual(token.word)[0] == "VBZ" and following.word != "of" and following.tag not in FINITE
             ):
                 verb = token._replace(tag="VBZ", lemma=lemma_of(token.word, "VBZ"))
                 return replace(sentence, tokens=(*tokens[:at], verb, *tokens[at + 1 :]))

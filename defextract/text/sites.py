@@ -1,6 +1,6 @@
 """Sites: the places at which a document might define a phrase."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -129,8 +129,9 @@ class Site(NamedTuple):
         )
 
 
-def find_sites(document: Sequence[Sentence]) -> Sites:
-    return _sites(Outline(document), spacing=1)
+def find_sites(document: Sequence[Sentence], more: Iterable[tuple[int, Candidate]] = ()) -> Sites:
+    """`more` are phrases to take as candidates too, each with the number of its sentence."""
+    return _sites(Outline(document), 1, more)
 
 
 def lone_sites(sentences: Sequence[Sentence]) -> Sites:
@@ -148,9 +149,12 @@ def lone_sites(sentences: Sequence[Sentence]) -> Sites:
     return sites
 
 
-def _sites(outline: Outline, spacing: int) -> Sites:
+def _sites(outline: Outline, spacing: int, more: Iterable[tuple[int, Candidate]] = ()) -> Sites:
     """`spacing` is how many sentences apart two neighbours count."""
-    rows = [(number, phrase) for number, phrases in enumerate(possible_terms(outline)) for phrase in phrases]
+    possible = possible_terms(outline)
+    for number, extra in more:
+        possible[number] += [] if any(phrase[:2] == extra[:2] for phrase in possible[number]) else [extra]
+    rows = [(number, phrase) for number, phrases in enumerate(possible) for phrase in phrases]
     numbers, found = np.array([number for number, _ in rows], int), [phrase for _, phrase in rows]
     sentences = [outline.sentences[number] for number, _ in rows]
     keys = [term_key(s.tokens[c.start : c.end]) for s, c in zip(sentences, found, strict=True)]

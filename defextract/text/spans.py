@@ -12,6 +12,7 @@ from defextract.text.roles import Roles
 
 _MOST_TOKENS = 700
 _MOST_LINES = 60  # Of a list.
+_FEWEST_AFTER_A_POINTER = 8
 _REACH = 80  # Tokens on each side of the term in which a definition may start.
 
 # Places at which defining words may start or end, as patterns over an outline's letters.
@@ -37,6 +38,7 @@ class _Finder:
     def __init__(self, outline: Outline) -> None:
         self.outline, self.letters = outline, outline.letters
         self.firsts, self.lasts = outline.firsts.tolist(), outline.lasts.tolist()
+        self.points = outline.says("this these such").tolist()
 
     def found(self, pattern: regex.Pattern[str], low: int, high: int) -> list[int]:
         matches = pattern.finditer(self.letters, low, min(high + 6, len(self.letters)), overlapped=True)
@@ -89,22 +91,31 @@ class _Finder:
         for start in starts:
             for end in ends:
                 letters = self.letters[start:end]
-                if 0 < len(letters) <= _MOST_TOKENS and letters.count("(") == letters.count(")"):
+                if (
+                    0 < len(letters) <= _MOST_TOKENS
+                    and letters.count("(") == letters.count(")")
+                    and not self.only_points(start, end)
+                ):
                     yield start, end
+
+    def only_points(self, start: int, end: int) -> bool:
+        """A few words such as "This property" stand for the meaning, which is elsewhere."""
+        return end - start < _FEWEST_AFTER_A_POINTER and self.points[start]
 
     def run_on_ends(self, number: int) -> Iterator[int]:
         """Where a list may end that an unfinished sentence leads into."""
         if "." in self.letters[self.lasts[number] - 2 : self.lasts[number]]:
             return
         following = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
-        later = list(takewhile(lambda at: not self.opens_entry(at), following))
+        later = list(takewhile(lambda at: not self.opens_entry(at, number), following))
         stopped = [at for at in later if "." in self.letters[self.lasts[at] - 2 : self.lasts[at]]]
         closing = [at for at in later if self.ends_list(at)]
         yield from map(self.close, {*later[:3], *stopped[:2], *closing[:2]})
 
-    def opens_entry(self, number: int) -> bool:
-        """Whether a line is the next of a list of definitions, such as "X means ..."."""
-        return _ENTRY.match(self.outline.sentences[number].text) is not None
+    def opens_entry(self, number: int, first: int) -> bool:
+        """Whether a line is the next of a list of definitions: "X means ...", or "X: ..." after another such."""
+        line, opening = self.outline.sentences[number].text, self.outline.sentences[first].text
+        return bool(_ENTRY.match(line) or (_LABELLED.match(line) and _LABELLED.match(opening)))
 
     def ends_list(self, number: int) -> bool:
         return bool(self.in_list[number] and not self.in_list[number + 1])
@@ -115,8 +126,10 @@ class _Finder:
 
 
 _ENTRY = regex.compile(
-    r"(?:\(\d+\w?\) )?[\w“\"][^.:;]{1,70}? (?<!\b(?:which|that|and|or|but|it|by|any|other) )(?:means|includes|has the (?:same )?meaning)\b"
+    r"(?:\(\d+\w?\) )?[\w“\"][^.:;]{1,70}? (?<!\b(?:which|that|and|or|but|it|by|any|other) )"
+    r"(?:means|includes|has the (?:same )?meaning)\b"
 )
+_LABELLED = regex.compile(r"[^.:;,]{1,50}(?:: | [-–=] | ?— ?)\w")
 _ITEM = regex.compile(r"\(?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)]|\p{Ll}")
 
 

@@ -64,3 +64,6 @@ def tagset_of(tags: Iterable[str]) -> str:
     """The name of the set that holds most of these tags, or "custom"."""
     tags = list(tags)
     return next((name for name, known in TAGSETS.items() if 2 * sum(t in known for t in tags) > len(tags)), "custom")
+
+
+FINITE = frozenset(["VBZ", "VBP", "VBD", "MD"])  # The Penn tags of a verb that can make a clause.

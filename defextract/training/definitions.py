@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -159,12 +158,12 @@ class DefinitionTraining:
             self.model = replace(self.model, spans=replace(stage, intercept=0.0))
 
     def learn_wording(self, features: Iterable[Any] = ()) -> None:
-        documents, shortlist = (
-            [own.sites for own in self.targets],
-            partial(self.model.shortlists, engine=self.plan.wording.engine),
-        )
-        parts = (documents[at : at + _DOCUMENTS_AT_ONCE] for at in range(0, len(documents), _DOCUMENTS_AT_ONCE))
-        shortlists = [judged for part in parts for judged in shortlist(part)]
+        documents = [own.sites for own in self.targets]
+        shortlists = [
+            judged
+            for at in range(0, len(documents), _DOCUMENTS_AT_ONCE)
+            for judged in self.model.shortlists(documents[at : at + _DOCUMENTS_AT_ONCE], self.plan.wording.engine)
+        ]
         base = self.model.intercept
         old = self.start and replace(
             self.start.part(of_words=True), intercept=self.start.intercept / self.start.slope - base

@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 import defextract
 from defextract.glossary.names import name_key
+from defextract.readers.plain import plain_document
+from defextract.text.analysis import analyse
+from defextract.text.candidates import noun_phrases
 from defextract.text.document import KEY_TERM, Document
+from defextract.text.tagging import as_tagger
 
 
 def _key(term):
@@ -56,3 +60,25 @@ def glossary_scores(chapters, model=None, styled=False):
         n["right"] / n["terms"],
         2 * n["right"] / (n["offered"] + n["terms"]),
     )
+
+
+def rival_scores(chapters, styled=False):
+    """Every bold phrase in its order or, in plain text, the commonest whole noun phrases."""
+    n = Counter()
+    for chapter in chapters:
+        offered = list(dict.fromkeys(_bold_keys(chapter) if styled else _commonest_keys(chapter)))
+        n.update(terms=len(chapter.marked), offered=len(offered), right=len(chapter.marked.keys() & offered))
+        n.update(found=len(chapter.marked.keys() & offered[: len(chapter.marked)]))
+    precision, recall = n["right"] / n["offered"], n["right"] / n["terms"]
+    return GlossaryScores(n["found"] / n["terms"], "", precision, recall, 2 * n["right"] / (n["offered"] + n["terms"]))
+
+
+def _bold_keys(chapter):
+    blocks = (block for block in chapter.document.blocks if block.kind != "heading")
+    return [_key(block.text[mark.start : mark.end]) for block in blocks for mark in block.marks if mark.name == "bold"]
+
+
+def _commonest_keys(chapter):
+    sentences = analyse(plain_document(chapter.document.text), as_tagger("english"))
+    counts = Counter(_key(s.phrase(c.start, c.end)) for s in sentences for c in noun_phrases(s) if c.whole)
+    return [key for key, _ in counts.most_common(len(chapter.marked))]

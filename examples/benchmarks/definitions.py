@@ -1,5 +1,6 @@
 """The bundled model's glossaries, judged as a reader would, on passages from works that it did not learn from."""
 
+import random
 import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -17,7 +18,7 @@ from variants import TAGGER, source_of, variants
 import defextract
 from defextract import Decisions, parse_rule
 from defextract.corpora.passages import Passage, read_labelled
-from defextract.glossary.grading import AnswerKey, Grade
+from defextract.glossary.grading import AnswerKey, Grade, bare_name
 from defextract.glossary.ranking import site_votes
 from defextract.model.definitions import values_of
 from defextract.model.features import WeightedRule
@@ -25,6 +26,7 @@ from defextract.model.model import Model
 from defextract.readers.plain import plain_document
 from defextract.rules.table import Table
 from defextract.scoring import f_measure
+from defextract.text.facts import FACT_INDEX
 from defextract.text.sites import find_sites
 from defextract.training.targets import Targets, entry_texts, place_examples
 
@@ -138,6 +140,40 @@ def calibration(data):
     calibration_table("Entries", *map(np.array, zip(*scored, strict=True)))
 
 
+def given_terms(data):
+    """Each passage with its clear terms given, and as many of its other phrases that are never defined."""
+    n = Counter()
+    for _, document, labels in passages(data):
+        key, terms = AnswerKey(labels), [label.term for label in labels if label.is_clear]
+        n.update(graded([(e.term, e.definition) for e in defextract.extract(document, terms=terms)], labels))
+        sites = find_sites(Passage.of(document, [], TAGGER).sentences)
+        rows = np.flatnonzero(sites.facts[FACT_INDEX["whole"]] & sites.facts[FACT_INDEX["uses>=2"]])
+        others = sorted({name for row in rows if bare_name(name := sites.phrase(row).lower()) not in key.labels})
+        others = random.Random(0).sample(others, min(len(terms), len(others)))
+        n.update(
+            others=len(others),
+            named=sum(p.kind == "undefined" for p in defextract.extract(document, terms=others).problems),
+        )
+        first = {}
+        for row in range(len(sites)):
+            first.setdefault(bare_name(sites.phrase(row)), sites.outline.locate(sites.terms[0, row])[0].text)
+        n["simple"] += graded([(term, first.get(bare_name(term), "")) for term in dict.fromkeys(terms)], labels)[
+            Grade.GOOD
+        ]
+    header = ["precision", "recall", "recall of the first sentence with the term", "undefined phrases named so"]
+    table(
+        header,
+        [
+            [
+                share(n[Grade.GOOD], n[Grade.WRONG]),
+                n[Grade.GOOD] / n["wanted"],
+                n["simple"] / n["wanted"],
+                n["named"] / n["others"],
+            ]
+        ],
+    )
+
+
 def parts(data):
     """The bundled model with a part taken out. Its weights and threshold are not refitted."""
     model = defextract.load()
@@ -172,4 +208,4 @@ def feedback(data):
 
 
 if __name__ == "__main__":
-    run(__doc__, [genres, coverage, calibration, parts, feedback])
+    run(__doc__, [genres, coverage, calibration, given_terms, parts, feedback])

@@ -1,7 +1,7 @@
 """Accuracy on data that the models did not learn from."""
 
 import numpy as np
-from chapters import Chapter, glossary_scores
+from chapters import Chapter, glossary_scores, rival_scores
 from common import calibration_table, ngram_baseline, run, split, spread_of, table, texts
 from joblib import Parallel, delayed
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
@@ -17,7 +17,12 @@ def glossaries(data):
     chapters = [Chapter.read(path) for path in sorted((data / "chapters").rglob("*.html"))]
     table(
         ["Input", "R-precision", "right sentence", "precision", "recall", "F1"],
-        [[name, *glossary_scores(chapters, styled=styled)] for name, styled in (("plain", False), ("bold", True))],
+        [
+            ["plain", *glossary_scores(chapters)],
+            ["plain: the commonest noun phrases", *rival_scores(chapters)],
+            ["bold", *glossary_scores(chapters, styled=True)],
+            ["bold: every bold phrase", *rival_scores(chapters, styled=True)],
+        ],
     )
 
 

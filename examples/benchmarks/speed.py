@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,14 @@ HEADER = ["", "ours (s)", "other (s)", "other / ours"]
 
 def _row(name, ours, other):
     return [name, f"{ours:.2f}", f"{other:.2f}", f"{other / ours:.3g}"]
+
+
+def _interleaved(name, ours, other, runs=3):
+    """The medians of runs that take turns, and the range of their ratios."""
+    times = np.array([[timed(job)[0] for job in (ours, other)] for _ in range(runs)])
+    ratios = times[:, 1] / times[:, 0]
+    spread = f"{np.median(ratios):.3g} ({ratios.min():.3g} to {ratios.max():.3g})"
+    return [name, *(f"{seconds:.2f}" for seconds in np.median(times, axis=0)), spread]
 
 
 def _starts(patterns, text):
@@ -82,36 +91,28 @@ def evolution_runs(data):
 
 def fit(data):
     corpus = read_corpus(data / "deft/train")
-    ours, other = (
-        timed(m.fit, corpus.sentences, corpus.labels)[0]
-        for m in (DefinitionClassifier(random_state=0), ngram_baseline())
-    )
-    table(HEADER, [_row(f"Default fit, against tf-idf's ({ours / other:.1f} times as long)", ours, other)])
+    models = DefinitionClassifier(random_state=0), ngram_baseline()
+    fits = (partial(model.fit, corpus.sentences, corpus.labels) for model in models)
+    table(HEADER, [_interleaved("Default fit, against tf-idf's", *fits)])
 
 
 def extraction(data):
     import spacy
 
-    chapters = [defextract.read_document(path).text for path in sorted((data / "chapters").rglob("*.html"))[::2]]
+    chapters = [defextract.read_document(path).text for path in sorted((data / "chapters").rglob("*.html"))[::4]]
     nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])
     defextract.extract("Load the model."), nlp("Load the model.")
-    ours = timed(lambda: [defextract.extract(text) for text in chapters])[0]
-    other, tokens = timed(lambda: sum(map(len, nlp.pipe(part for text in chapters for part in text.split("\n\n")))))
+    whole = _interleaved(
+        "Chapters to glossaries, against spaCy's tags and lemmas",
+        lambda: [defextract.extract(text) for text in chapters],
+        lambda: list(nlp.pipe(part for text in chapters for part in text.split("\n\n"))),
+    )
     commands = (
         ["-m", "defextract", "extract", HERE.parent / "lesson.md"],
         ["-c", "import spacy; spacy.load('en_core_web_sm')"],
     )
-    starts = [
-        min(timed(subprocess.run, [sys.executable, *c], check=True, capture_output=True)[0] for _ in range(3))
-        for c in commands
-    ]
-    table(
-        HEADER,
-        [
-            _row(f"{tokens:,} tokens to glossaries, against spaCy's tags and lemmas", ours, other),
-            _row("One page from the command line, against loading spaCy's model", *starts),
-        ],
-    )
+    starts = (partial(subprocess.run, [sys.executable, *c], check=True, capture_output=True) for c in commands)
+    table(HEADER, [whole, _interleaved("One page from the command line, against loading spaCy's model", *starts)])
 
 
 def scale(data):

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from glossaries import term_lists
-from variants import TAGGER, restyled, source_of, variants
+from variants import TAGGER, source_of, variants
 
-from defextract.corpora.marked import marked_corpus
+from defextract.corpora.marked import without_styles
 from defextract.corpora.passages import Passage
 from defextract.readers.cnxml import read_book
 from defextract.text.document import KEY_TERM
@@ -26,29 +26,22 @@ NOTES = "Learned from openly licensed works, some of which it quotes: see NOTICE
 # Log-odds: a chance of 0.25. The best threshold on the training passages themselves is too high for new text.
 THRESHOLD = -1.1
 CHAPTERS = 10  # Of each book, so that no one book's habits rule.
+STYLED_CHAPTERS = 6
 FEWEST_TERMS = 5  # A chapter with fewer was not really marked.
 
 
-def key_marks(sentence):
-    return [mark for mark in sentence.marked if mark.name == KEY_TERM]
-
-
-def in_bold(sentence):
-    for mark in key_marks(sentence):
-        sentence = restyled(sentence, mark.start, mark.end, "bold")
-    return sentence
+def count_key_terms(document):
+    return sum(mark.name == KEY_TERM for block in document.blocks for mark in block.marks)
 
 
 def chapters(book: Path):
-    """Some of a book's chapters as plain text, since bold gives the label away, and a few with it."""
-    documents = list(read_book(book))
+    """Some of a book's chapters as plain text, since bold gives the label away, and some as they are printed."""
+    documents = [document for document in read_book(book) if count_key_terms(document) >= FEWEST_TERMS]
     random.Random(book.name).shuffle(documents)
-    plain = (marked_corpus([document], TAGGER).documents[0] for document in documents)
-    marked = (chapter for chapter in plain if sum(len(key_marks(s)) for s in chapter) >= FEWEST_TERMS)
-    for number, chapter in zip(range(CHAPTERS), marked, strict=False):
-        yield Passage(chapter, [], book.name)
-        if number < 4:
-            yield Passage([in_bold(sentence) for sentence in chapter], [], book.name)
+    for number, document in enumerate(documents[:CHAPTERS]):
+        yield Passage.of(without_styles(document), [], TAGGER, source=book.name)
+        if number < STYLED_CHAPTERS:
+            yield Passage.of(document, [], TAGGER, source=book.name)
 
 
 def passage_files(data: Path):

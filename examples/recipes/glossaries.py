@@ -11,6 +11,7 @@ from defextract.readers.xml import parse_xml
 from defextract.text.document import LABEL, Block, Document, Mark
 
 LISTS = 30  # Of each book.
+STUB_LISTS = 12  # Of each book: lists with a stray word or two for each meaning, since layout alone defines nothing.
 SIGNS = [": ", ": ", ": ", " – ", " - ", "—", " = ", None]  # None puts the term on a line of its own.
 
 
@@ -27,6 +28,15 @@ def term_lists(book: Path):
     for pairs in dice.sample(sections, min(LISTS, len(sections))):
         document, labels = laid_out(pairs[: dice.choice([1, 2, 3, 5, 12])], dice)
         yield Passage.of(document, labels, TAGGER, source=book.name, weight=0.4)
+    for pairs in dice.sample(sections, min(STUB_LISTS, len(sections))):
+        stubs = [(term, stray_words(dice.choice(dice.choice(sections))[1], dice)) for term, _ in pairs]
+        document, _ = laid_out(stubs[: dice.choice([1, 2, 3, 5, 12])], dice)
+        yield Passage.of(document, [], TAGGER, source=book.name)
+
+
+def stray_words(text, dice):
+    words = " ".join(text.split()[-dice.choice([1, 1, 2]) :])
+    return words.upper() if dice.random() < 0.3 else words
 
 
 def laid_out(pairs, dice):

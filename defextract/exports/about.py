@@ -1,0 +1,30 @@
+"""What an export is told about a glossary, and how those that people read show an entry."""
+
+from typing import NamedTuple
+
+from defextract.glossary.entry import Entry
+from defextract.glossary.names import stem_key
+
+
+class About(NamedTuple):
+    """`origin` tells the glossary from others of the same title."""
+
+    title: str
+    language: str
+    origin: str
+
+
+def other_names(entry: Entry) -> list[str]:
+    """Its aliases, less those that only inflect a name that is shown already."""
+    names: dict[str, str] = {}
+    for name in entry.names:
+        names.setdefault(stem_key(name), name)
+    return list(names.values())[1:]
+
+
+def name_line(entry: Entry) -> str:
+    return f" ({', '.join(other_names(entry))})" if other_names(entry) else ""
+
+
+def citation(entry: Entry) -> str:
+    return f"[{entry.source}]" if str(entry.source) else ""
