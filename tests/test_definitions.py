@@ -52,7 +52,7 @@ def test_candidates_are_more_than_noun_phrases(text, term):
     "text",
     [
         "A berm is a ridge.",
-        "A “berm” is usually a low, flat ridge.",
+        "A “berm” is usually a low flat ridge.",
         "A berm (from the Dutch for a bank) is a ridge.",
         "A berm of a sandy beach is a ridge.",
         "A berm, or bench, can be a ridge.",

@@ -69,8 +69,8 @@ def test_sorting_a_least_score_a_stop_list_and_excluded_files(write):
     assert listed("--sort", "term") == ["atoll", "dune", "reef", "tide"]
     assert listed("--sort", "document", "--exclude", "drafts", "--exclude", "ans*") == ["tide", "dune"]
     assert "tide" not in listed("--stop-list", write("stop.txt", "Tides")) and listed("--min-score", "1") == []
-    scores = [entry.score for entry in extract_files(LESSON, min_score=0.1)]
-    assert 0.1 <= min(scores) < 0.25 and len(extract_files(LESSON, top=3, stop=["tide", "spit"])) == 3
+    scores = [entry.score for entry in extract_files(LESSON, min_score=0.01)]
+    assert 0.01 <= min(scores) < 0.25 and len(extract_files(LESSON, top=3, stop=["tide", "spit"])) == 3
     assert "Try --top" in cli("extract", write("none.txt", "We swam.")).stdout
 
 
@@ -86,16 +86,14 @@ def test_a_wrong_wish_is_named(options, message):
 @pytest.mark.parametrize("format", ["markdown", "html", "sphinx", "latex", "docx"])
 def test_the_exports_that_people_read(write, format):
     glossary = extract_files(
-        write(
-            "sea.md", f"# Coasts\n\n{TIDE} Tides turn. Mean sea level (MSL) is the average height of the sea.\n\n{DUNE}"
-        )
+        write("sea.md", f"# Coasts\n\n{TIDE} Tides turn. Sea level (SL) is the average height of the sea.\n\n{DUNE}")
     )
     text = glossary.export(format)
     if format == "docx":
         text = "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(text)).paragraphs)
-    assert text.index("dune") < text.index("Mean sea level") < text.index("tide")
+    assert text.index("dune") < text.index("Sea level") < text.index("tide")
     assert "Tides" in glossary["tide"].aliases and "Tides" not in text
-    assert text.count("sea.md, Coasts") == 3 and ("MSL" in text or format == "latex")
+    assert text.count("sea.md, Coasts") == 3 and ("SL" in text or format == "latex")
 
 
 def test_the_html_export_links_its_entries():

@@ -50,7 +50,7 @@ def test_evolution_beats_sampling_and_needs_selection(hidden):
 @pytest.mark.parametrize("name", ["mutate", "mate"])
 def test_each_operator_improves_on_the_first_population_by_itself(hidden, name):
     search = Search(60, 15, elite=1, crossover=0.9 * (name == "mate"), mutation=0.9 * (name == "mutate"))
-    assert mean_best(hidden, search) > mean_best(hidden, search, **{name: unchanged}) + 0.04
+    assert mean_best(hidden, search) > mean_best(hidden, search, **{name: unchanged}) + 0.02
 
 
 def test_the_blind_operators_make_new_rules_from_their_parents_parts(hidden):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import regex
 
@@ -14,6 +14,7 @@ from defextract.text.document import CODE, FORMULA, HIDDEN, LABEL, SEPARATOR, Bl
 
 _STYLES = ("bold", "italic", "smallcaps", CODE)
 _FEWEST_MEANING_WORDS = 3
+_HYPHENS = ("-", "‐", "\xad")
 _LEAD_IN = regex.compile(r"\S+ \S+ \S+:\s*$")
 _NUMBERED = regex.compile(r"\s*(?:\d|[IVX]+\.|(?:chapter|section|part|step)\b)", regex.I)
 
@@ -166,5 +167,8 @@ def _joined(term: Paragraph, meaning: Paragraph) -> Paragraph:
 def _block(paragraph: Paragraph, baked: bool) -> Block:
     runs = [run._replace(marks=run.marks - {WRAP, BREAK}) for run in paragraph.runs]
     if baked:
+        for at, (before, run) in enumerate(pairwise(paragraph.runs), 1):
+            if WRAP in run.marks and not before.text.endswith(_HYPHENS):  # After a hyphen, a word may go on.
+                runs[at] = runs[at]._replace(text=run.text.replace("\n", " "))
         runs = [Run(": ") if SEPARATOR in run.marks else run for run in runs if HIDDEN not in run.marks]
     return Block.of(runs, paragraph.kind if paragraph.kind in ("heading", "item") else "paragraph")

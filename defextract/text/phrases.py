@@ -15,6 +15,7 @@ from defextract.text.candidates import (
     styled_ranges,
 )
 from defextract.text.outline import Outline
+from defextract.text.sentence import Sentence
 
 _MOST_TOKENS = 14
 
@@ -30,6 +31,7 @@ _SHAPES = [
         # A modifier by itself, before its noun: "a [closed] branch".
         r"(?<=[D|S])(?:[^|]H)*+[JP](?=N)",
         # Verbs: "To [append] an item", "two paths [match] if", "R [entails] S".
+        r"(?<=\|I)v",
         rf"(?<=\|I)[vN](?:D?{_PHRASE}(?=[,I]))?|[Vv](?=[^|,VBM]{{0,6}}S)|(?<=F)V(?=F)|(?<=WI)v",
         # Names with a preposition or a conjunction: "[time to live]", "[law of supply and demand]".
         rf"(?<![JNH]){_PHRASE}(?:[IC]D?{_PHRASE}){{1,2}}?(?=[BV:(.,|]|R[BV])",
@@ -70,7 +72,9 @@ def possible_terms(outline: Outline) -> list[list[Candidate]]:
         [
             phrase
             for span, phrase in sorted(phrases.items())
-            if _is_wordy(outline.letters[first + span[0] : first + span[1]]) and not is_notice(sentence, phrase)
+            if _is_wordy(outline.letters[first + span[0] : first + span[1]])
+            and not is_notice(sentence, phrase)
+            and not _cites(sentence, phrase)
         ]
         for sentence, first, phrases in zip(outline.sentences, outline.firsts.tolist(), found, strict=True)
     ]
@@ -82,6 +86,11 @@ def _shaped(outline: Outline) -> Iterator[tuple[int, int]]:
     for cue in outline.says(_NAMING).nonzero()[0].tolist():
         if match := _NAME.match(outline.letters, cue + 1):
             yield match.span("name")
+
+
+def _cites(sentence: Sentence, phrase: Candidate) -> bool:
+    """Whether it is "Doe et al.", or a part of that."""
+    return any(token.word == "al." for token in sentence.tokens[phrase.start : phrase.end + 2])
 
 
 def _is_wordy(letters: str) -> bool:

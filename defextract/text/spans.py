@@ -95,6 +95,7 @@ class _Finder:
                     0 < len(letters) <= _MOST_TOKENS
                     and letters.count("(") == letters.count(")")
                     and not self.only_points(start, end)
+                    and not _PAST_AN_ASIDE.match(self.letters, start, end)
                 ):
                     yield start, end
 
@@ -106,6 +107,8 @@ class _Finder:
         """Where a list may end that an unfinished sentence leads into."""
         if "." in self.letters[self.lasts[number] - 2 : self.lasts[number]]:
             return
+        if self.letters[self.lasts[number] - 1] == "N" and _LABELLED.match(self.outline.sentences[number].text):
+            return  # A line such as "X: a thing" is whole without a stop.
         following = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
         later = list(takewhile(lambda at: not self.opens_entry(at, number), following))
         stopped = [at for at in later if "." in self.letters[self.lasts[at] - 2 : self.lasts[at]]]
@@ -129,6 +132,7 @@ _ENTRY = regex.compile(
     r"(?:\(\d+\w?\) )?[\w“\"][^.:;]{1,70}? (?<!\b(?:which|that|and|or|but|it|by|any|other) )"
     r"(?:means|includes|has the (?:same )?meaning)\b"
 )
+_PAST_AN_ASIDE = regex.compile(r"(?<=NQ?,)D[^,|VBMW]*+,R?[VBM]")  # "X, a kind of Y, does ..." ends at Y.
 _LABELLED = regex.compile(r"[^.:;,]{1,50}(?:: | [-–=] | ?— ?)\w")
 _ITEM = regex.compile(r"\(?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)]|\p{Ll}")
 

@@ -33,7 +33,7 @@ _TOKEN = regex.compile(
     regex.VERBOSE,
 )
 _LONG_ASIDE = regex.compile(r"""\((?=[^()]{150})|\[(?=[^][]{150})|“(?=[^”]{150})|(?<!\S)"(?=[^"]{150})""")
-_CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)])")
+_CONTINUES = regex.compile(r"\s*(?:\p{Ll}+\b|[,;:)⁰¹²³⁴-⁹])")
 # The splitter never breaks after what may be an abbreviation, such as "no." or "vitamin C.".
 _AFTER_A_STOP = regex.compile(r"(?<=[\w)])(?<!\b(?:[ei]\.[ge]|cf|vs|viz))\.[⁰¹²³⁴-⁹]* (?=(\p{Lu}\p{Ll}*)[ ,])")
 _OPENING_TAGS = ("DT", "PRP", "IN", "WRB", "EX", "RB", "CC")
