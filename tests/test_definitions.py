@@ -260,3 +260,9 @@ def test_the_bundled_rules_are_worth_reading():
 )
 def test_a_choice_is_among_things_of_one_kind(rule, tidy):
     assert is_tidy(parse_rule(rule)) == tidy
+
+
+def test_a_bullet_without_a_stop_is_whole_and_authors_are_no_term():
+    slide = "- A berm is a flat ridge of sand (or shingle)\n- Storms cut it back\n- Calm seas build it again"
+    assert extract(slide)["berm"].definition.rstrip(")") in ("a flat ridge of sand", "a flat ridge of sand (or shingle")
+    assert not terms_matching("TERM", "Roe et al. saw it.") & {"Roe", "Roe et al."}

@@ -195,9 +195,8 @@ def test_the_audit_finds_flipped_labels():
     assert {doubt.row for doubt in defextract.audit(corpus, small(), folds=3)[:4]} >= {3, 50, 120}
 
 
-def test_the_size_table_grows_one_model(corpus):
-    doubled = [f"{sentence} We saw it." for sentence in corpus.sentences[:40]]  # So that one rule can't do it all.
-    corpus = defextract.Corpus([*map(str, corpus.sentences), *doubled], [*corpus.labels, *[1] * 40])
+def test_the_size_table_grows_one_model():
+    corpus = defextract.read_corpus(SENTENCES)  # No one rule fits it.
     first, last = defextract.size_table(corpus, sizes=[1, 5], population=40, generations=3)
     assert (first.rules, first.model.rules[0].rule) == (1, last.model.rules[0].rule)
     assert first.scores.f <= last.scores.f

@@ -24,8 +24,8 @@ from defextract.text.standing import STANDING_FACTS, Standing
 _EXACTNESS = 0.3
 SHORTLISTED = -4.2  # The log-odds of a place whose value is just `shortlist`: a chance of 1.5%.
 _SUREST = 0.95
-# The chance of a key term already rises with that of a good entry, so `worth` counts the latter only to this power.
-_GOODNESS = 0.25
+# Where an author styles key terms throughout, a weak definition counts against one of those only to this power.
+_KEYED_POWER = 0.25
 
 
 class Judged(NamedTuple):
@@ -106,12 +106,15 @@ class DefinitionModel(Model):
         return [_best_spans(owners, sites, own) for (owners, sites), own in zip(options, values, strict=True)]
 
     def worth(self, judged: Judged, engine: str = "bits") -> Floats:
-        """What `top` chooses by: the chance that the term is a key term, less for an entry that is likely bad."""
+        """What `top` chooses by: the chance of a good entry, times the chance that its term is a key term."""
         log_odds = self.log_odds(judged.values)
         if self.importance is None:
             return sigmoid(log_odds)
         (added,) = values_of(self.importance, [judged.sites], engine)
-        return sigmoid(log_odds) ** _GOODNESS * sigmoid(log_odds + self.importance.log_odds(added))
+        is_keyed = judged.sites.facts[FACT_INDEX["keyed"]] & judged.sites.facts[FACT_INDEX["styled"]]
+        return sigmoid(log_odds) ** np.where(is_keyed, _KEYED_POWER, 1) * sigmoid(
+            log_odds + self.importance.log_odds(added)
+        )
 
     def site_firings(self, documents: Sequence[Sites], engine: str = "bits") -> list[Rows]:
         """For each rule, the sites that it fires on. These have their defining words, and count on across documents."""

@@ -107,8 +107,9 @@ class _Finder:
         """Where a list may end that an unfinished sentence leads into."""
         if "." in self.letters[self.lasts[number] - 2 : self.lasts[number]]:
             return
-        if self.letters[self.lasts[number] - 1] == "N" and _LABELLED.match(self.outline.sentences[number].text):
-            return  # A line such as "X: a thing" is whole without a stop.
+        line = self.outline.sentences[number]
+        if self.letters[self.lasts[number] - 1] in "N)Q" and (line.place.kind == "item" or _LABELLED.match(line.text)):
+            return  # A bullet, or a line such as "X: a thing", is whole without a stop.
         following = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
         later = list(takewhile(lambda at: not self.opens_entry(at, number), following))
         stopped = [at for at in later if "." in self.letters[self.lasts[at] - 2 : self.lasts[at]]]

@@ -10,7 +10,7 @@ import defextract
 from defextract import DefinitionClassifier, read_corpus
 from defextract.scoring import score
 
-SEEDS = (0, 1, 2)
+SEEDS = (0, 1)
 
 
 def glossaries(data):

@@ -30,9 +30,9 @@ def _fitted(data, settings, seed):
     return len(model.rules), *scores, loss
 
 
-def _rows(data, variants):
+def _rows(data, variants, seeds=SEEDS):
     for name, settings in variants.items():
-        rules, *scores = zip(*Parallel(-1)(delayed(_fitted)(data, settings, seed) for seed in SEEDS), strict=True)
+        rules, *scores = zip(*Parallel(-1)(delayed(_fitted)(data, settings, seed) for seed in seeds), strict=True)
         yield [name, f"{np.mean(rules):.0f}", *map(spread_of, scores)]
 
 
@@ -69,7 +69,8 @@ def gp(data):
 
 
 def ga(data):
-    table(HEADER, _rows(data, {"convex fit alone": Settings(ga_search=Search(2, 0)), "then the GA": Settings()}))
+    variants = {"convex fit alone": Settings(ga_search=Search(2, 0)), "then the GA": Settings()}
+    table(HEADER, _rows(data, variants, seeds=range(2)))
 
 
 if __name__ == "__main__":
