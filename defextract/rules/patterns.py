@@ -24,7 +24,7 @@ _FIXED = {"any": "<[^>]*>", "empty": "", "start": "^", "end": "$"}
 def token_string(sentence: Any, *, tagger: Any = None) -> str:
     """The string that the patterns of `Rule.to_regex` search. The sentence is in any form that `tag` takes.
 
-    >>> token_string("Tides rise")
+    >>> token_string([("Tides", "NNS", "tide"), ("rise", "VBP", "rise")])
     '<tides/tide/NNS/,capital,uncommon,rare,><rise/rise/VBP/>'
     """
     return "".join(map(_token_text, tag([sentence], tagger)[0].tokens))
