@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from defextract.arrays import best_rows, ranges
 from defextract.errors import InputError
 from defextract.model.explanation import Contribution, Explanation
 from defextract.model.model import NO_TERM, Model
@@ -22,6 +24,7 @@ from defextract.text.standing import STANDING_FACTS, Standing
 
 # How much the exact words count when a span is chosen, beside the chance that it holds enough of them.
 _EXACTNESS = 0.3
+_LEAST_CHANCE = 1e-3
 SHORTLISTED = -4.2  # The log-odds of a place whose value is just `shortlist`: a chance of 1.5%.
 _SUREST = 0.95
 # Where an author styles key terms throughout, a weak definition counts against one of those only to this power.
@@ -57,7 +60,12 @@ class DefinitionModel(Model):
 
     def part(self, of_words: bool) -> Model:
         """The rules that name the defining words, or those that don't."""
-        return Model(tuple(weighted for weighted in self.rules if weighted.names_span == of_words), 0.0, unit=self.unit)
+        return self._parts[of_words]
+
+    @cached_property
+    def _parts(self) -> dict[bool, Model]:
+        rules = {side: tuple(own for own in self.rules if own.names_span == side) for side in (False, True)}
+        return {side: Model(own, 0.0, unit=self.unit) for side, own in rules.items()}
 
     def judge(
         self, documents: Sequence[Sites], engine: str = "bits", least: int = 0, also: Sequence[Flags] | None = None
@@ -184,18 +192,19 @@ def values_of(model: Model, documents: Sequence[Sites], engine: str = "bits") ->
 def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Floats]:
     """Not the likeliest span, but the one that does best on average. In doubt, that is a longer one."""
     words = np.concatenate([[0], np.cumsum(options.wording.is_word)])[options.spans]
-    chosen, certainty = [], []
-    for first, last in pairwise([*np.flatnonzero(np.diff(owners, prepend=-1)).tolist(), len(owners)]):
-        chances = np.exp(values[first:last] - values[first:last].max())
-        chances /= chances.sum()
-        starts, ends = words[:, first:last]
-        sizes, shared = (
-            ends - starts,
-            np.maximum(np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts), 0),
-        )
-        covering = (covers(shared, sizes[:, None], sizes) * chances).sum(axis=1)
-        exactness = (2 * shared / np.maximum(sizes[:, None] + sizes, 1) * chances).sum(axis=1)
-        best = int((covering + _EXACTNESS * exactness).round(9).argmax())
-        chosen.append(first + best)
-        certainty.append(covering[best])
-    return options.take(np.array(chosen, int)), np.array(certainty)
+    counts = np.bincount(owners)
+    firsts = np.cumsum(counts) - counts
+    odds = np.exp(values - values[best_rows(owners, values)][owners])
+    chances = odds / np.bincount(owners, odds)[owners]
+    # Each option is set against those of its term that have a real chance to be the right one.
+    likely = np.flatnonzero(chances > _LEAST_CHANCE)
+    offered, right = ranges(firsts[owners[likely]], counts[owners[likely]]), np.repeat(likely, counts[owners[likely]])
+    (starts, ends), (right_starts, right_ends) = words[:, offered], words[:, right]
+    shared = np.maximum(np.minimum(ends, right_ends) - np.maximum(starts, right_starts), 0)
+    sizes, wanted = ends - starts, right_ends - right_starts
+    covering, exactness = (
+        np.bincount(offered, chances[right] * merit, len(owners))
+        for merit in (covers(shared, sizes, wanted), 2 * shared / np.maximum(sizes + wanted, 1))
+    )
+    best = best_rows(owners, covering + _EXACTNESS * exactness)
+    return options.take(best), covering[best]

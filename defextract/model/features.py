@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 
 from defextract import markup
-from defextract.rules.engines import Matcher
+from defextract.rules.engines import Matcher, make_matcher
 from defextract.rules.parsing import parse_rule
+from defextract.rules.rule_set import RuleSet, fits
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
 from defextract.text.facts import SPAN_FACTS
 from defextract.text.sentence import Sentence
 
 EVOLVED, HAND_WRITTEN, BORROWED = "evolved", "hand-written", "borrowed"
+# A matcher's indexes are several times the size of its table, so a long text is matched in parts.
+_ROWS_AT_ONCE = 50_000
 _ENTITIES = frozenset(["person", "organisation", "location"])
 _STYLES = frozenset(["bold", "italic", "smallcaps"])
 
@@ -51,6 +54,25 @@ def feature_rows(feature: Feature, matcher: Matcher) -> Rows:
     if isinstance(feature, Rule):
         return matcher.rows(feature)
     return np.flatnonzero([bool(feature.function(sentence)) for sentence in matcher.table.sentences])
+
+
+def firings_of(features: tuple[Feature, ...], table: Table, engine: str) -> list[Rows]:
+    """For each feature, the rows that it fires on."""
+    rule_set = _rule_set(features) if engine == "bits" and RuleSet.takes(table) else None
+    if rule_set:
+        return rule_set.firings(table)
+    if len(table) <= _ROWS_AT_ONCE:
+        matcher = make_matcher(table, engine)
+        return [feature_rows(feature, matcher) for feature in features]
+    parts = np.split(np.arange(len(table), dtype=np.int32), range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
+    found = [[part[rows] for rows in firings_of(features, table.take(part), engine)] for part in parts]
+    return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
+
+
+@lru_cache(maxsize=16)
+def _rule_set(features: tuple[Feature, ...]) -> RuleSet | None:
+    rules = [feature for feature in features if isinstance(feature, Rule) and fits(feature)]
+    return RuleSet(rules) if len(rules) == len(features) else None
 
 
 def missing_annotation(feature: Feature, table: Table) -> str | None:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from defextract import markup
+from defextract.arrays import best_rows
 from defextract.errors import InputError, ModelError
 from defextract.files import PathLike
 from defextract.model.explanation import Contribution, Explanation
-from defextract.model.features import WeightedRule, feature_rows
+from defextract.model.features import WeightedRule, firings_of
 from defextract.model.storage import write_model
 from defextract.rules.contexts import TERM_AT, layout_of
-from defextract.rules.engines import make_matcher
 from defextract.rules.regex_engine import locate
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import Rule
@@ -28,8 +28,6 @@ from defextract.text.tagsets import TAGSETS, tagset_of
 
 # The value of a sentence in which a term model finds nothing that could be a term.
 NO_TERM = -30.0
-# A matcher's indexes are several times the size of its table, so a long text is matched in parts.
-_ROWS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -131,12 +129,7 @@ class Model:
             of_terms = (sites.roles.numbers[rows] for rows in on_sites)
             others = iter(self._naming_term(False).firings(table, engine))
             return [next(of_terms if weighted.names_term else others) for weighted in self.rules]
-        if len(table) <= _ROWS_AT_ONCE:
-            matcher = make_matcher(table, engine)
-            return [feature_rows(weighted.rule, matcher) for weighted in self.rules]
-        parts = np.split(np.arange(len(table), dtype=np.int32), range(_ROWS_AT_ONCE, len(table), _ROWS_AT_ONCE))
-        found = [[part[rows] for rows in self.firings(table.take(part), engine)] for part in parts]
-        return [np.concatenate(pieces) for pieces in zip(*found, strict=True)]
+        return firings_of(tuple(weighted.rule for weighted in self.rules), table, engine)
 
     def _naming_term(self, wanted: bool) -> "Model":
         return Model(tuple(weighted for weighted in self.rules if weighted.names_term == wanted), 0.0)
@@ -159,9 +152,10 @@ class Model:
                 yield Contribution(str(weighted.rule), slope * weighted.weight, weighted.rule, tuple(shown))
 
     def values(self, table: Table, engine: str = "bits", firings: Sequence[Rows] | None = None) -> Floats:
+        firings = firings or self.firings(table, engine)
+        weights = np.repeat([weighted.weight for weighted in self.rules], list(map(len, firings)))
         values = np.zeros(len(table))
-        for weighted, rows in zip(self.rules, firings or self.firings(table, engine), strict=True):
-            values[rows] += weighted.weight
+        np.add.at(values, np.concatenate([np.zeros(0, int), *firings]), weights)
         if self.gate is not None:
             shortfall = self.gate.values(table, engine) - self.gate.threshold
             values = np.where(shortfall < 0, np.minimum(values, self.threshold) + shortfall, values)
@@ -243,9 +237,3 @@ class Model:
         strongest = sorted(self.rules, key=lambda weighted: -abs(weighted.weight))[:25]
         caption = f"{repr(self)[1:-1]}. {self.notes} The {len(strongest)} strongest:"
         return markup.table(WeightedRule.COLUMNS, [weighted.cells() for weighted in strongest], caption)
-
-
-def best_rows(owners: Rows, values: Floats) -> Rows:
-    """For each owner, its first row with the highest value."""
-    order = np.lexsort((-values.round(6), owners))
-    return order[np.diff(owners[order], prepend=-1) > 0]

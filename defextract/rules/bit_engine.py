@@ -5,8 +5,7 @@ places where it holds and shifts them on, for all rows at once. The few rows too
 end to end in one Python integer, on which the same operators work.
 """
 
-from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,15 +14,31 @@ from defextract.rules.tree import ANY, NP_MEANING, TERM, TOKEN_KINDS, Rule
 
 Bits = Any  # An array of unsigned words, or one long integer.
 
+WORD_BITS = 64
 _CACHE_BYTES = 150 * 2**20
 _CACHED_SETS = 200
+_PHRASE_PARTS = [step.parts[0] if step.parts else step for step in NP_MEANING.parts]
 _UNKNOWN: Any = object()
+
+
+def word_type(lengths: Rows) -> Any:
+    return np.uint32 if lengths.max() < 32 else np.uint64
+
+
+class Masks(Protocol):
+    """Some rows as bits. `starts`, `ends` and `tokens` are the bits of those places."""
+
+    starts: Bits
+    ends: Bits
+    tokens: Bits
+
+    def mask(self, rule: Rule) -> Bits | None: ...
 
 
 class BitMatcher:
     def __init__(self, table: Table) -> None:
         self.table = table
-        short = table.lengths < 64
+        short = table.lengths < WORD_BITS
         groups = [(_WordLane, np.flatnonzero(short)), (_LongLane, np.flatnonzero(~short))]
         self._lanes: list[_Lane] = [
             lane(table if len(rows) == len(table) else table.take(rows), rows) for lane, rows in groups if len(rows)
@@ -35,12 +50,8 @@ class BitMatcher:
         return found[0] if len(found) == 1 else np.concatenate(found or [np.zeros(0, int)])
 
 
-class _Lane:
-    """Some rows in one layout. `starts`, `ends` and `tokens` are the bits of those places."""
-
-    starts: Bits
-    ends: Bits
-    tokens: Bits
+class _Lane(Masks):
+    """Some rows in one layout."""
 
     def __init__(self, table: Table, numbers: Rows, mask_bytes: int) -> None:
         self.table, self.numbers = table, numbers
@@ -66,10 +77,6 @@ class _Lane:
             mask = self._masks[rule] = self.tokens if rule == ANY else self.bits(self.table.positions(rule))
         return mask
 
-    @cached_property
-    def phrase_masks(self) -> list[Bits]:
-        return [self.mask(step.parts[0] if step.parts else step) for step in NP_MEANING.parts]
-
     def _set_mask(self, rule: Rule) -> Bits | None:
         # The most recently used stay: a search makes many small changes to a few rules.
         if (mask := self._sets.pop(rule, _UNKNOWN)) is _UNKNOWN:
@@ -86,7 +93,7 @@ class _Lane:
 
 class _WordLane(_Lane):
     def __init__(self, table: Table, numbers: Rows) -> None:
-        self._type = np.uint32 if table.lengths.max() < 32 else np.uint64
+        self._type = word_type(table.lengths)
         self.starts = np.ones(len(table), self._type)
         self.ends = self.starts << table.lengths.astype(self._type)
         self.tokens = self.ends - self.starts
@@ -109,7 +116,7 @@ class _WordLane(_Lane):
             if chosen is not None and not len(chosen):
                 break
             bare = [TERM if step.kind == "term" else step for step in conjunct.steps] if facts else conjunct.steps
-            hits = (_Walk(self, chosen).through(bare) != 0).nonzero()[0]
+            hits = (Walk(self, chosen).through(bare) != 0).nonzero()[0]
             chosen = hits if chosen is None else chosen.take(hits)
         return self.numbers.take(chosen)  # type: ignore[arg-type]
 
@@ -144,16 +151,16 @@ class _LongLane(_Lane):
     def rows(self, rule: Rule) -> Rows:
         places, matched = self.tokens | self.ends, self.ends << 1
         for conjunct in rule.conjuncts:
-            if not (matched := matched & (_Walk(self, None).through(conjunct.steps) + places)):
+            if not (matched := matched & (Walk(self, None).through(conjunct.steps) + places)):
                 return self.numbers[:0]
         flags = np.unpackbits(np.frombuffer(matched.to_bytes(self._bytes, "little"), np.uint8), bitorder="little")
         return self.numbers[flags.view(bool).take(self._spares)]
 
 
-class _Walk:
+class Walk:
     """One conjunct's way through some of a lane's rows."""
 
-    def __init__(self, lane: _Lane, rows: Rows | None) -> None:
+    def __init__(self, lane: Masks, rows: Rows | None) -> None:
         self.lane, self.rows = lane, rows
         self.seen: dict[tuple[int, ...], Bits] = {}
 
@@ -190,7 +197,7 @@ class _Walk:
             case "star":
                 return self.repeat(rule.parts[0], reached, path)
             case "phrase":  # NP_MEANING written out, as it is the commonest step of all.
-                determiner, modifier, noun = map(self.pick, self.lane.phrase_masks)
+                determiner, modifier, noun = (self.pick(self.lane.mask(part)) for part in _PHRASE_PARTS)
                 reached = reached | (reached & determiner) << 1
                 return (((((reached & modifier) + modifier) ^ modifier) | reached) & noun) << 1
             case "start":

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from defextract.arrays import ranges
 from defextract.rules.contexts import layout_of
 from defextract.rules.objects import CUT_ID, STAND_INS, TERM_ID, objects_of
 from defextract.rules.tree import ANY, TERM, Rule
@@ -35,10 +36,14 @@ class Vocabulary:
         ids = list(map(numbers.__getitem__, tokens))
         self.tokens: list[Token] = list(numbers)
         self.ids = np.array(ids, np.min_scalar_type(len(numbers)))
-        self.holders: dict[Rule, list[int]] = defaultdict(list)
+
+    @cached_property
+    def holders(self) -> dict[Rule, list[int]]:
+        holders = defaultdict(list)
         for number, token in enumerate(self.tokens):
             for item in objects_of(token):
-                self.holders[item].append(number)
+                holders[item].append(number)
+        return holders
 
 
 _VOCABULARIES: WeakKeyDictionary[Outline, Vocabulary] = WeakKeyDictionary()
@@ -53,11 +58,6 @@ def _vocabulary_of(outlines: Sequence[Outline]) -> Vocabulary:
     if outlines[0] not in _VOCABULARIES:
         _VOCABULARIES[outlines[0]] = Vocabulary(tokens)
     return _VOCABULARIES[outlines[0]]
-
-
-def ranges(starts: Rows, lengths: Rows) -> Rows:
-    """All of range(start, start + length), for each pair, end to end."""
-    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
 @dataclass(frozen=True, eq=False)

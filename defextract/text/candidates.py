@@ -1,6 +1,6 @@
 """The phrases of a sentence that could be terms. The rules decide which of them are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from defextract.text.document import KEY_TERM, LABEL
 from defextract.text.lexicon import fold, lemma_of
 from defextract.text.sentence import Sentence, Token
 
-STYLES = (LABEL, "bold", "smallcaps", "italic")
+TERM_STYLES = (LABEL, "bold", "smallcaps")  # Italics are too often mere stress.
+STYLES = (*TERM_STYLES, "italic")
 ARTICLES = frozenset(["a", "an", "the"])
 QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
 _MOST_WORDS = 5
@@ -30,10 +31,8 @@ _NEVER_IN_A_TERM = frozenset(
     defined including using being been having something anything everything nothing someone example instance figure
     fig. e.g. i.e. etc. al. so""".split()
 )
-_RUN = regex.compile(r"[NLJGP]+(?:S[NLJGP]+)?")
-_JOINED = regex.compile(r"(?:OT?|A)([NLJGP]{0,2}[NLG])(?![NL])")
-_LIST_SIGNS = {",": ",", "and": "&", "or": "&", **dict.fromkeys(["DT", "JJ", "NN", "HY", "FW"], "w")}
-_LIST = regex.compile(r"(?<!w)(?P<item>w++)(?:,(?P<item>w++(?:&w++(?=,))?)){1,20},?&(?P<item>w++)")
+_RUN = regex.compile(r"([NLJGP]+(?:S[NLJGP]+)?)(?=((?<=[NL])(?:OT?|A)[NLJGP]{0,2}[NLG](?![NL]))|)")
+_HYPHEN = regex.compile("[-‐–]")
 
 # What people set in bold to stress it or to label a box.
 _NOTICES = frozenset(
@@ -58,11 +57,11 @@ class Candidate(NamedTuple):
 
 def term_key(tokens: tuple[Token, ...]) -> str:
     """What the mentions of one term share, whatever their case, number and hyphens."""
-    return " ".join(filter(None, map(_key_part, tokens)))
+    return " ".join(filter(None, map(key_part, tokens)))
 
 
 @lru_cache(maxsize=2**16)
-def _key_part(token: Token) -> str:
+def key_part(token: Token) -> str:
     if token.word in "-‐–" or (token.word in QUOTES and token.tag != "POS"):
         return ""
     # The tagger takes some plurals for verbs or names.
@@ -97,14 +96,18 @@ def _is_form_label(sentence: Sentence, candidate: Candidate) -> bool:
     return all(fold(token.word) in _NOTICES | _FIELDS for token in sentence.tokens[: candidate.end])
 
 
+def opens_like_notice(token: Token) -> bool:
+    return (word := fold(token.word)) in _NOTICES or word in _FIELDS or not word.isalpha()
+
+
 def is_notice(sentence: Sentence, candidate: Candidate) -> bool:
     """Like "Note:" or "Example 2.1" at the start of a line, a word of one, or a stressed "Note" in "Note that"."""
     if candidate.start > 1:
         return False
     if candidate.style and candidate[:2] == (0, 1) and fold(sentence.tokens[0].word) in _NOTICES:
         return len(sentence) == 1 or sentence.tokens[1].tag not in ("VBZ", "VBP")
-    opening = list(takewhile(lambda word: word not in ":.(-–—", (fold(token.word) for token in sentence.tokens[:5])))
-    return candidate.end <= len(opening) and all(word in _NOTICES | _FIELDS or not word.isalpha() for word in opening)
+    opening = list(takewhile(lambda token: fold(token.word) not in ":.(-–—", sentence.tokens[:5]))
+    return candidate.end <= len(opening) and all(map(opens_like_notice, opening))
 
 
 def _is_styled_term(sentence: Sentence, candidate: Candidate) -> bool:
@@ -123,14 +126,6 @@ def _is_styled_term(sentence: Sentence, candidate: Candidate) -> bool:
 def in_quotes(sentence: Sentence, start: int, end: int) -> bool:
     tokens = sentence.tokens
     return start > 0 and tokens[start - 1].word in QUOTES and end < len(tokens) and tokens[end].word in QUOTES
-
-
-def listed_ends(sentence: Sentence) -> set[int]:
-    """Where the items of a list such as "the aorta, the veins, and the heart" end."""
-    if "," not in sentence.text:
-        return set()
-    signs = "".join([_LIST_SIGNS.get(token.word) or _LIST_SIGNS.get(token.tag[:2], "-") for token in sentence.tokens])
-    return {end for match in _LIST.finditer(signs) for end in match.ends("item")}
 
 
 def leading_phrase(sentence: Sentence) -> Candidate | None:
@@ -208,8 +203,10 @@ def _letter(token: Token) -> str:
     return _JOINING.get(word) or _LETTERS.get(token.tag, "-")
 
 
-def _words(sentence: Sentence) -> tuple[str, list[int]]:
+def word_letters(sentence: Sentence) -> tuple[str, Sequence[int]]:
     """A letter for each word and the tokens at which words begin. Hyphens join tokens into one word."""
+    if not _HYPHEN.search(sentence.text):
+        return "".join(map(_letter, sentence.tokens)), range(len(sentence) + 1)
     letters: list[str] = []
     bounds: list[int] = []
     joining = False
@@ -226,19 +223,29 @@ def _words(sentence: Sentence) -> tuple[str, list[int]]:
 
 
 def noun_phrases(sentence: Sentence) -> Iterator[Candidate]:
-    letters, bounds = _words(sentence)
-    for run in _RUN.finditer(letters):
-        first, last = run.span()
-        for end in range(first + 1, last + 1):
-            head, after = letters[end - 1], letters[end] if end < last else "-"
-            if head not in "NLG" and not (head == "J" and after == "-"):
-                continue
-            # A phrase may stop short of its run's end, as the tagger takes some verbs for nouns.
-            for start in range(max(first, end - _MOST_WORDS), first + 1 if after == "N" else end):
-                if letters[start] != "S":
-                    opens = start == first or letters[start - 1] in "SL" or letters[start - 1 : start + 1] == "NJ"
-                    yield Candidate(bounds[start], bounds[end], opens and (after not in "NLS" or head == "L"))
-        if letters[last - 1] in "NL" and (joined := _JOINED.match(letters, last)):
-            for start in range(max(first, joined.end() - _MOST_WORDS), last):
-                if letters[start] != "S" and (letters[last] == "O" or last - start == 1):
-                    yield Candidate(bounds[start], bounds[joined.end()], start == first)
+    letters, bounds = word_letters(sentence)
+    for first, phrases in runs_of_nouns(letters):
+        yield from (Candidate(bounds[first + start], bounds[first + end], whole) for start, end, whole in phrases)
+
+
+def runs_of_nouns(letters: str) -> list[tuple[int, list[tuple[int, int, bool]]]]:
+    """The word at which each run starts, and its phrases: where they start and end in it, and if they are whole."""
+    return [(run.start(), _phrases_in(*run.groups(""))) for run in _RUN.finditer(letters)]
+
+
+@lru_cache(maxsize=2**12)
+def _phrases_in(run: str, joined: str) -> list[tuple[int, int, bool]]:
+    """`joined` is what "of" or "and" ties to the run."""
+    phrases = []
+    for end, (head, after) in enumerate(pairwise(run + "-"), 1):
+        if head not in "NLG" and not (head == "J" and after == "-"):
+            continue
+        # A phrase may stop short of its run's end, as the tagger takes some verbs for nouns.
+        for start in range(max(0, end - _MOST_WORDS), 1 if after == "N" else end):
+            if run[start] != "S":
+                opens = start == 0 or run[start - 1] in "SL" or run[start - 1 : start + 1] == "NJ"
+                phrases.append((start, end, opens and (after not in "NLS" or head == "L")))
+    for start in range(max(0, len(run + joined) - _MOST_WORDS), len(run)) if joined else ():
+        if run[start] != "S" and (joined[0] == "O" or start == len(run) - 1):
+            phrases.append((start, len(run + joined), start == 0))
+    return phrases

@@ -1,56 +1,45 @@
-"""The bundled English tagger: a conditional random field over features of each word and its neighbours."""
+"""The bundled English tagger: a conditional random field over features of each word and its neighbours.
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
+CRFsuite fits it, in the recipe. Here numpy applies its weights, to many sentences at once.
+"""
+
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import chain, pairwise, repeat
+from pathlib import Path
+from typing import Any
 
-import pycrfsuite
+import numpy as np
 import regex
+from numpy.typing import NDArray
 
+from defextract.arrays import numbered
 from defextract.text.lexicon import DATA, straighten, usual_tags
 
-_Features = tuple[bytes, ...]
-_lock = threading.Lock()  # A CRFsuite tagger keeps the sentence that it is working on.
-
-
-def feature_maker(usual: Mapping[str, str]) -> Callable[[Sequence[str]], list[_Features]]:
-    """A function from a sentence's words to their features. Training and tagging share it."""
-
-    @lru_cache(maxsize=2**15)
-    def views(word: str) -> tuple[bytes, _Features, _Features, _Features, _Features, _Features]:
-        """A word's features for itself, then as seen from 1 and 2 places after it, and 1 and 2 before."""
-        word = straighten(word)
-        lower, tags, shape = word.lower(), usual.get(word.lower(), "?"), _shape(word)
-        own = [f"w{lower}", f"h{shape}", f"u{tags}", f"v{tags}{shape[:1]}", f"p{lower[:3]}"]
-        own += [f"{size}{lower[-size:]}" for size in (1, 2, 3, 4) if len(lower) > size]
-        groups = [
-            own,
-            [f"a{lower}", f"b{shape}", f"c{tags}"],
-            [f"d{tags}"],
-            [f"e{lower}", f"f{shape}", f"g{tags}", f"i{lower[-2:]}"],
-            [f"j{tags}"],
-        ]
-        a, b, c, d, e = (tuple(name.encode(errors="replace") for name in group) for group in groups)
-        return a[0], a, b, c, d, e
-
-    def features(words: Sequence[str]) -> list[_Features]:
-        seen = [views(word) for word in ("", "", *words, "", "")]
-        return [
-            this[1]
-            + left[2]
-            + far_left[3]
-            + right[4]
-            + far_right[5]
-            + (b"<" + left[0] + this[0], b">" + this[0] + right[0])
-            for far_left, left, this, right, far_right in zip(
-                seen, seen[1:], seen[2:], seen[3:], seen[4:], strict=False
-            )
-        ]
-
-    return features
-
-
+# Where a word stands, from the one that it tells of. `word_features` has a group for each.
+OFFSETS = (0, -1, -2, 1, 2)
+_PADDING = ("", "")
 _KINDS = [(regex.compile(pattern), sign) for pattern, sign in ((r"\p{Ll}+", "x"), (r"\p{Lu}+", "X"), (r"\d+", "9"))]
+
+
+def word_features(word: str, usual: Mapping[str, str]) -> tuple[list[str], ...]:
+    """Each group is as long for every word; "" stands for no feature. The very first names the word itself."""
+    word = straighten(word)
+    lower, tags, shape = word.lower(), usual.get(word.lower(), "?"), _shape(word)
+    endings = [f"{size}{lower[-size:]}" if len(lower) > size else "" for size in (1, 2, 3, 4)]
+    return (
+        [f"w{lower}", f"h{shape}", f"u{tags}", f"v{tags}{shape[:1]}", f"p{lower[:3]}", *endings],
+        [f"a{lower}", f"b{shape}", f"c{tags}"],
+        [f"d{tags}"],
+        [f"e{lower}", f"f{shape}", f"g{tags}", f"i{lower[-2:]}"],
+        [f"j{tags}"],
+    )
+
+
+def pair_features(names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """For each word but the first and the last, given by its name: it with the word before, and with the one after."""
+    pairs = [left + right for left, right in pairwise(names)]
+    return ["<" + pair for pair in pairs[:-1]], [">" + pair for pair in pairs[1:]]
 
 
 def _shape(word: str) -> str:
@@ -59,20 +48,68 @@ def _shape(word: str) -> str:
     return word[:5]
 
 
-@cache
-def _weights() -> bytes:
-    """CRFsuite can't open a Windows path with accents. It reads these bytes in place, so they must stay alive."""
-    return (DATA / "tagger.crfsuite").read_bytes()
+class Crf:
+    """`weights` has a row for each feature and a column for each tag. Its last row is for unknown features."""
+
+    def __init__(self, path: Path, usual: Mapping[str, str]) -> None:
+        with np.load(path) as stored:
+            self.tags, self.transitions = stored["tags"].astype(object), stored["transitions"]
+            self.rows = {name: row for row, name in enumerate(stored["features"].tobytes().decode().split("\n"))}
+            self.weights = np.zeros((len(self.rows) + 1, len(self.tags)), np.float32)
+            self.weights[stored["rows"], stored["columns"]] = stored["weights"]
+        # The most that one tag can gain on another in a step. One that lies further behind is out of the race.
+        self.gains = (self.transitions - self.transitions[:, None]).max(axis=2)
+        self.usual = usual
+        self._seen = lru_cache(maxsize=2**15)(self._see)
+
+    def _see(self, word: str) -> tuple[str, NDArray[Any]]:
+        """The word's name, and what it adds to each tag's score from each of the offsets."""
+        groups = word_features(word, self.usual)
+        weights = self.weights.take(self._rows_of([name for group in groups for name in group]), axis=0)
+        return groups[0][0], np.add.reduceat(weights, np.cumsum([0, *map(len, groups[:-1])]))
+
+    def _rows_of(self, names: Sequence[str]) -> list[int]:
+        return list(map(self.rows.get, names, repeat(-1)))
+
+    def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        words = [*_PADDING, *chain.from_iterable((*sentence, *_PADDING) for sentence in sentences)]
+        lengths = np.array([len(sentence) for sentence in sentences], int)
+        firsts = np.cumsum(lengths + len(_PADDING)) - lengths
+        tags = self.tags[self._decode(self._scores(words), firsts, lengths)].tolist()
+        return [tags[first : first + length] for first, length in zip(firsts.tolist(), lengths.tolist(), strict=True)]
+
+    def _scores(self, words: list[str]) -> NDArray[Any]:
+        """For each word and tag, the sum of its features' weights."""
+        ids = numbered(words)
+        names, views = zip(*map(self._seen, dict.fromkeys(words)), strict=True)
+        added, scores = np.concatenate(views), np.zeros((len(words), len(self.tags)), np.float32)
+        for group, offset in enumerate(OFFSETS):
+            scores += added.take(np.roll(ids, -offset) * len(OFFSETS) + group, axis=0)
+        for features in pair_features([names[number] for number in ids.tolist()]):
+            scores[1:-1] += self.weights.take(self._rows_of(features), axis=0)
+        return scores
+
+    def _decode(self, scores: NDArray[Any], firsts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
+        """Viterbi's search, a word of each sentence at a time. It turns `scores` into those of the best paths."""
+        steps = [(firsts + step)[lengths > step] for step in range(1, lengths.max(initial=0))]
+        for places in steps:
+            before = scores[places - 1]
+            leaders = before.argmax(axis=1)
+            rows, tags = (before + self.gains[leaders] >= before.max(axis=1, keepdims=True)).nonzero()
+            reached = before[rows, tags, None] + self.transitions[tags]
+            scores[places] += np.maximum.reduceat(reached, rows.searchsorted(np.arange(len(places))))
+        best = np.zeros(len(scores), int)
+        lasts = (firsts + lengths - 1)[lengths > 0]
+        best[lasts] = scores[lasts].argmax(axis=1)
+        for places in reversed(steps):
+            best[places - 1] = (scores[places - 1] + self.transitions.T[best[places]]).argmax(axis=1)
+        return best
 
 
 @cache
-def _model() -> tuple[pycrfsuite.Tagger, Callable[[Sequence[str]], list[_Features]]]:
-    tagger = pycrfsuite.Tagger()
-    tagger.open_inmemory(_weights())
-    return tagger, feature_maker(usual_tags())
+def _bundled() -> Crf:
+    return Crf(DATA / "tagger.npz", usual_tags())
 
 
-def penn_tags(words: Sequence[str]) -> list[str]:
-    with _lock:
-        tagger, features = _model()
-        return tagger.tag(features(words))
+def penn_tags(sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+    return _bundled()(sentences)

@@ -1,37 +1,44 @@
 """Every fact that a rule can name, as in TERM[first, heading]."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 
-from defextract.text.candidates import Candidate
-from defextract.text.outline import Flags
+from defextract.text.looks import LOOKS_FACTS
+from defextract.text.outline import Fact, Flags, Places
 from defextract.text.roles import CLASS_FACTS, ROLE_FACTS
-from defextract.text.sentence import Sentence
 from defextract.text.standing import STANDING_FACTS
-from defextract.text.usage import USAGE_FACTS, usage_facts
+from defextract.text.terms import Terms
+from defextract.text.usage import USAGE_FACTS, Usage
 from defextract.text.wording import WORDING_FACTS
 
+T = TypeVar("T")
+
+BORROWED = "borrowed"  # Only the mentions of a term model can have it.
 # These hold only once defining words are chosen.
 SPAN_FACTS = frozenset([*WORDING_FACTS, *STANDING_FACTS])
 # name: what it says of the term
-FACTS = USAGE_FACTS | {
+FACTS = {
     name: fact.meaning
-    for facts in (ROLE_FACTS, CLASS_FACTS, WORDING_FACTS, STANDING_FACTS)
+    for facts in (USAGE_FACTS, LOOKS_FACTS, ROLE_FACTS, CLASS_FACTS, WORDING_FACTS, STANDING_FACTS)
     for name, fact in facts.items()
-}
+} | {BORROWED: "stands in for a pronoun"}
 FACT_INDEX = {name: index for index, name in enumerate(FACTS)}
 
 
-def fact_matrix(
-    sentences: Sequence[Sentence], positions: Sequence[int], found: Sequence[Candidate], keys: Sequence[str]
-) -> Flags:
-    """A row for each fact and a column for each mention, with the facts of usage filled in.
+def fact_matrix(terms: Terms, positions: Places) -> Flags:
+    """A row for each fact and a column for each term, with those of its looks and its usage filled in.
 
-    `sentences` and `positions` are the mentions' own.
+    `positions` number the terms' sentences.
     """
-    matrix = np.zeros((len(FACTS), len(found)), bool)
-    if found:
-        for name, flags in usage_facts(sentences, np.array(positions), found, keys):
-            matrix[FACT_INDEX[name]] = flags
+    matrix = np.zeros((len(FACTS), len(positions)), bool)
+    if len(positions):
+        fill(matrix, LOOKS_FACTS, terms)
+        fill(matrix, USAGE_FACTS, Usage(terms, positions))
     return matrix
+
+
+def fill(matrix: Flags, facts: Mapping[str, Fact[T]], subject: T) -> None:
+    for name, fact in facts.items():
+        matrix[FACT_INDEX[name]] = fact.holds(subject)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defextract.text.candidates import Candidate, candidates, term_key
+from defextract.text.candidates import Candidate, candidates
 from defextract.text.document import LABEL
-from defextract.text.facts import FACT_INDEX, fact_matrix
-from defextract.text.outline import Flags
+from defextract.text.facts import BORROWED, FACT_INDEX, fact_matrix
+from defextract.text.outline import Flags, Outline
 from defextract.text.references import joined_sentences
 from defextract.text.sentence import Sentence
+from defextract.text.terms import Phrases, Terms
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,12 @@ def find_mentions(document: Sequence[Sentence]) -> Mentions:
     plain = len(rows)
     rows += joined_sentences(document, found)
     positions, sentences, spans = ([row[column] for row in rows] for column in range(3))
-    shared: dict[str, str] = {}
-    keys = [shared.setdefault(key := term_key(s.tokens[c.start : c.end]), key) for _, s, c in rows]
-    facts = fact_matrix(sentences, positions, spans, keys)  # type: ignore[arg-type]
-    facts[FACT_INDEX["borrowed"], plain:] = True
+    # The joined sentences follow the document's own.
+    outline = Outline([*document, *(sentence for _, sentence, _ in rows[plain:])])
+    numbers = [*(number for number, _, _ in rows[:plain]), *range(len(document), len(outline.sentences))]
+    terms = Terms(outline, Phrases.of(outline, zip(numbers, spans, strict=True)))  # type: ignore[arg-type]
+    keys, facts = terms.keys, fact_matrix(terms, np.array(positions, int))
+    facts[FACT_INDEX[BORROWED], plain:] = True
     # An author who styles key terms throughout doesn't mean every heading as one.
     headed = [row for row in range(plain, len(rows)) if document[rows[row][0]].place.kind == "heading"]
     if headed and facts[FACT_INDEX["keyed"], 0]:

@@ -1,19 +1,21 @@
 """A document's tokens end to end, with a shallow parse: a letter for each token, and the skeleton of each sentence."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from defextract.arrays import numbered
 from defextract.text.document import CODE, FORMULA
 from defextract.text.lexicon import fold
-from defextract.text.repairs import repaired
 from defextract.text.sentence import Sentence, Token
 from defextract.text.tagsets import WORD_CLASSES
 
@@ -128,7 +130,6 @@ class Outline:
     """
 
     def __init__(self, sentences: Sequence[Sentence], apart: bool = False) -> None:
-        sentences = list(map(repaired, sentences))
         self.sentences, self.apart = sentences, apart
         self.tokens: list[Token] = []
         for before, after in pairwise([None, *sentences, None]):
@@ -136,92 +137,156 @@ class Outline:
         lengths = np.array([len(sentence) for sentence in sentences], int)
         self.lasts = np.cumsum(lengths + 1)  # The place of the break after each.
         self.firsts = self.lasts - lengths
-        numbers: dict[Token, int] = {}
-        self.ids = np.array([numbers.setdefault(token, len(numbers)) for token in self.tokens])
-        self.distinct = list(numbers)  # `ids` says which of these stands at each place.
-        self._codes = np.array([ord(_letter(token)) for token in self.distinct], np.uint8)[self.ids]
-        for at in self.has("H").nonzero()[0].tolist():
-            sentence, index = self.locate(at)
+        self._firsts = self.firsts.tolist()
+        self.distinct, self.ids = list(dict.fromkeys(self.tokens)), numbered(self.tokens)  # Which of them is where.
+        letters = self.spelled(_letter)
+        self._codes = np.frombuffer(bytearray(letters, "ascii"), np.uint8)
+        for hyphen in regex.finditer("H", letters):
+            sentence, index = self.locate(hyphen.start())
             if not (sentence.glued(index) and sentence.glued(index + 1)):
-                self._codes[at] = ord(":")  # With a space beside it, it parts words like a dash.
+                self._codes[hyphen.start()] = ord(":")  # With a space beside it, it parts words like a dash.
         self.letters = self._codes.tobytes().decode()
-        self._lemmas = [fold(token.lemma) for token in self.distinct]
-        self._forms = [fold(token.word) for token in self.distinct]
-        self._known: dict[object, Flags] = {}
+        self._known: dict[object, Any] = {}
+        self._members: dict[str, list[int]] = {}  # The distinct tokens of each class of words.
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def number_at(self, places: Any) -> Any:
+    def number_at(self, places: Places) -> Places:
         """The sentence that holds each place. A break goes with the sentence before it."""
-        return np.searchsorted(self.firsts, places, "right") - 1
+        return self.firsts.searchsorted(places, "right") - 1
+
+    def numbers_of(self, *ranges: tuple[int, int]) -> tuple[int, int]:
+        """The first and the last sentence that these ranges of places reach into."""
+        starts, ends = zip(*ranges, strict=True)
+        return bisect_right(self._firsts, min(starts)) - 1, bisect_right(self._firsts, max(ends) - 1) - 1
 
     def locate(self, place: int) -> tuple[Sentence, int]:
-        number = int(self.number_at(place))
-        return self.sentences[number], place - int(self.firsts[number])
+        number = bisect_right(self._firsts, place) - 1
+        return self.sentences[number], place - self._firsts[number]
+
+    def spelled(self, letter_of: Callable[[Token], str]) -> str:
+        """One ASCII letter for each token."""
+        return np.frombuffer("".join(map(letter_of, self.distinct)).encode(), np.uint8)[self.ids].tobytes().decode()
+
+    def kept(self, name: object, make: Callable[[], T]) -> T:
+        """What many facts ask for is worked out once. It must not depend on the classes of words."""
+        if name not in self._known:
+            self._known[name] = make()
+        return self._known[name]
 
     def has(self, letters: str) -> Flags:
         """For each token, whether its letter is one of these."""
-        wanted = np.zeros(128, bool)
-        wanted[list(letters.encode())] = True
-        return wanted[self._codes]
+        return self.kept(letters, lambda: np.logical_or.reduce([self._codes == code for code in letters.encode()]))
+
+    def after(self, *steps: str) -> Flags:
+        """The places just after a run of tokens, each with one of its step's letters."""
+        return np.logical_and.reduce([np.roll(self.has(step), len(steps) - at) for at, step in enumerate(steps)])
+
+    def opens(self, *steps: str) -> Flags:
+        """The places at which such a run starts."""
+        return np.roll(self.after(*steps), -len(steps))
 
     def says(self, words: str) -> Flags:
         """For each token, whether its form or lemma is one of these words."""
-        if words not in self._known:
-            wanted = set(words.split())
-            found = [form in wanted or lemma in wanted for form, lemma in zip(self._forms, self._lemmas, strict=True)]
-            self._known[words] = np.array(found)[self.ids]
-        return self._known[words]
-
-    def where(self, test: Callable[[Token], bool]) -> Flags:
-        return np.array(list(map(test, self.distinct)))[self.ids]
-
-    def marked(self, *marks: str) -> Flags:
-        return self.where(lambda token: not token.marks.isdisjoint(marks))
+        return self._among(self._holders(_words), words.split())
 
     def tagged(self, *tags: str) -> Flags:
-        return self.where(lambda token: token.tag in tags)
+        return self._among(self._holders(_tags), tags)
+
+    def marked(self, *marks: str) -> Flags:
+        return self._among(self._holders(_marks) | self._members, marks)
+
+    def _holders(self, names_of: Callable[[Token], Iterable[str]]) -> dict[str, list[int]]:
+        """For each name, the distinct tokens that go by it."""
+
+        def index() -> dict[str, list[int]]:
+            holders = defaultdict(list)
+            for number, token in enumerate(self.distinct):
+                for name in names_of(token):
+                    holders[name].append(number)
+            return holders
+
+        return self.kept(names_of, index)
+
+    def _among(self, holders: dict[str, list[int]], names: Iterable[str]) -> Flags:
+        flags = np.zeros(len(self.distinct), bool)
+        flags[[number for name in names for number in holders.get(name, ())]] = True
+        return flags.take(self.ids)
+
+    def where(self, test: Callable[[Token], Any]) -> Places:
+        """A function's value for each token."""
+        return self.kept(test, lambda: np.array(list(map(test, self.distinct))).take(self.ids))
 
     def classed(self, classes: Classes) -> "Outline":
         """The same outline, in which each word has the names of its classes among its marks."""
-        twin = copy(self)
-        twin.distinct = list(self.distinct)
+        twin, holders = copy(self), self._holders(_words)
+        twin.distinct, twin._members = list(self.distinct), {}
         for name, lemmas in classes.items():
-            for at in [at for at, lemma in enumerate(self._lemmas) if lemma in lemmas]:
-                if _letter(token := twin.distinct[at]) in WORD_CLASSES[name].letters:
-                    twin.distinct[at] = token._replace(marks=token.marks | {name})
+            twin._members[name] = [
+                number
+                for lemma in lemmas
+                for number in holders.get(lemma, ())
+                if fold((token := self.distinct[number]).lemma) == lemma
+                and _letter(token) in WORD_CLASSES[name].letters
+            ]
+            for number in twin._members[name]:
+                twin.distinct[number] = _with_mark(twin.distinct[number], name)
         return twin
 
-    def covered(self, spans: Iterable[tuple[int, int]]) -> Flags:
-        flags = np.zeros(len(self), bool)
-        for start, end in spans:
-            flags[start:end] = True
-        return flags
+    def covered(self, pattern: regex.Pattern[str]) -> Flags:
+        """The places inside the matches of a pattern of letters."""
+        spans = np.fromiter(chain.from_iterable(match.span() for match in pattern.finditer(self.letters)), int)
+        return np.cumsum(np.bincount(spans, minlength=len(self) + 1)[:-1]) % 2 == 1
 
     def starts_of(self, pattern: regex.Pattern[str]) -> Flags:
         """The places from which a pattern of letters matches."""
-        if pattern not in self._known:
-            flags = self._known[pattern] = np.zeros(len(self), bool)
-            flags[[match.start() for match in pattern.finditer(self.letters, overlapped=True)]] = True
-        return self._known[pattern]
+        return self.kept(pattern, lambda: self.at([m.start() for m in pattern.finditer(self.letters, overlapped=True)]))
 
-    @cached_property
+    def at(self, places: Any) -> Flags:
+        flags = np.zeros(len(self), bool)
+        flags[places] = True
+        return flags
+
+    @property
     def capitals(self) -> Flags:
-        return self.where(lambda token: token.word[0].isupper())
+        return self.where(_is_capitalised)
 
-    @cached_property
+    @property
     def skeleton(self) -> Flags:
         """The tokens that carry a sentence's frame."""
-        return ~self.covered(match.span() for match in _FILLER.finditer(self.letters)) | self.has("|")
+        return self.kept("skeleton", lambda: ~self.covered(_FILLER) | self.has("|"))
 
-    @cached_property
+    @property
     def in_aside(self) -> Flags:
         """Brackets, and what stands between them."""
-        return self.covered(match.span() for match in _ASIDE.finditer(self.letters))
+        return self.kept("asides", lambda: self.covered(_ASIDE))
+
+
+@lru_cache(maxsize=2**16)
+def _words(token: Token) -> frozenset[str]:
+    return frozenset([fold(token.word), fold(token.lemma)])
+
+
+def _tags(token: Token) -> tuple[str]:
+    return (token.tag,)
+
+
+def _marks(token: Token) -> frozenset[str]:
+    return token.marks
+
+
+def _is_capitalised(token: Token) -> bool:
+    return token.word[0].isupper()
+
+
+@lru_cache(maxsize=2**12)
+def _with_mark(token: Token, mark: str) -> Token:
+    return token._replace(marks=token.marks | {mark})
 
 
 def count_between(flags: Flags, starts: Places, ends: Places) -> Places:
     """How many flags are set in each range of places."""
-    totals = np.concatenate([[0], np.cumsum(flags)])
-    return totals[np.clip(ends, 0, len(flags))] - totals[np.clip(starts, 0, len(flags))]
+    totals = np.zeros(len(flags) + 1, np.int32)
+    flags.cumsum(out=totals[1:], dtype=np.int32)
+    return totals.take(ends, mode="clip") - totals.take(starts, mode="clip")

@@ -10,8 +10,7 @@ class Quotation:
 
     def __init__(self, outline: Outline, *ranges: tuple[int, int]) -> None:
         self.outline = outline
-        ends = min(start for start, _ in ranges), max(end for _, end in ranges) - 1
-        self.first, self.last = outline.number_at(ends).tolist()
+        self.first, self.last = outline.numbers_of(*ranges)
         self.sentences = outline.sentences[self.first : self.last + 1]
         self.text = " ".join(sentence.text for sentence in self.sentences)
 

@@ -23,8 +23,7 @@ _CLOSING_QUOTE = regex.compile(r"[,.]?Q")
 _SHORT_ASIDE = regex.compile(r"Q?\([^()|]{1,2}\)")
 _PHRASE_ASIDE = regex.compile(r"Q?\((?:C|_,?)?D")
 _APPOSITION = regex.compile(rf"{_CLOSERS},[^|,{FINITE}][^|,]*+,R?[{FINITE}]")
-_CLAUSE_OPENING = regex.compile(r"(?<=(?:[|,;:SW]|,C)R?D?Q?).")
-_LEAD_IN = regex.compile(rf"(?<=\|[IRG][^|{FINITE}]{{0,14}},D?Q?|\|R,D?Q?).")
+_LEAD_IN = regex.compile(rf"(?<=[,DQ])(?<=\|[IRG][^|{FINITE}]{{0,14}},D?Q?).")
 _LIST_ITEM = regex.compile(rf"(?<=[NJ)],D?)[^|,{FINITE}]{{1,4}}(?:,[^|,{FINITE}]{{1,4}},|,?C)")
 
 
@@ -39,10 +38,16 @@ class Roles:
     @cached_property
     def interruptions(self) -> Places:
         """Three rows: where what follows the term ends, whether it qualifies the term, and whether it renames it."""
-        ends, back = np.unique(self.ends, return_inverse=True)
-        matches = (_INTERRUPTION.match(self.outline.letters, end) for end in ends.tolist())
-        found = [(match.end(), bool(match["qualifier"]), bool(match["name"])) for match in matches if match]
-        return np.array(found, int).reshape(-1, 3)[back].T
+        known = self.outline.kept(_INTERRUPTION, lambda: np.full((3, len(self.outline)), -1))
+        ends = (self.outline.at(self.ends) & (known[0] < 0)).nonzero()[0]
+        known[:, ends] = ends * np.array([[1], [0], [0]])
+        # Only a closing sign, or a link with a verb somewhere after it, can begin one.
+        lasts = self.outline.lasts[self.outline.number_at(ends)]
+        has_verb = count_between(self.outline.has(FINITE), ends, lasts) > 0
+        for end in ends[self.outline.has(",QF(")[ends] | (self.outline.has("PGICR")[ends] & has_verb)].tolist():
+            if (match := _INTERRUPTION.match(self.outline.letters, end)) and match[0]:
+                known[:, end] = match.end(), bool(match["qualifier"]), bool(match["name"])
+        return known[:, self.ends]
 
     @property
     def resumes(self) -> Places:
@@ -75,6 +80,13 @@ class Roles:
         verbs = self.has(FINITE)
         return verbs[self.resumes] | (self.has("R") & np.roll(verbs, -1))[self.resumes]
 
+    @cached_property
+    def opens_clause(self) -> Flags:
+        places = self.outline.after("|,;:SW") | self.outline.after(",", "C")
+        for letter in "RDQ":
+            places |= np.roll(places & self.outline.has(letter), 1)
+        return places[self.starts]
+
     def equated(self) -> Flags:
         verbs = self.outline.marked("defining-verb") & ~self.outline.has("P")
         return (
@@ -88,7 +100,8 @@ class Roles:
         sentences = self.outline.sentences
         openings: dict[int, str] = {}
         texts = [openings.setdefault(s.place.block, s.text[:12]) + (s.place.heading or "") for s in sentences]
-        return np.array([_ANNOUNCING.search(text) is not None for text in texts], bool)[self.numbers]
+        found = {text: _ANNOUNCING.search(text) is not None for text in set(texts)}
+        return np.array([found[text] for text in texts], bool)[self.numbers]
 
 
 _ANNOUNCING = regex.compile(r"(?i)definition|glossary|terminology|key terms|vocabulary")
@@ -97,9 +110,9 @@ _ANNOUNCING = regex.compile(r"(?i)definition|glossary|terminology|key terms|voca
 ROLE_FACTS: dict[str, Fact[Roles]] = {
     "main-subject": Fact(
         "is the subject of its sentence's first verb",
-        lambda r: r.governs_verb & ~r.before(r.has(FINITE + "S")) & r.outline.starts_of(_CLAUSE_OPENING)[r.starts],
+        lambda r: r.governs_verb & ~r.before(r.has(FINITE + "S")) & r.opens_clause,
     ),
-    "opens-clause": Fact("opens a clause", lambda r: r.outline.starts_of(_CLAUSE_OPENING)[r.starts]),
+    "opens-clause": Fact("opens a clause", lambda r: r.opens_clause),
     "after-lead-in": Fact("follows an opening like “In law,”", lambda r: r.outline.starts_of(_LEAD_IN)[r.starts]),
     "before-verb": Fact("has a finite verb straight after it", lambda r: r.governs_verb),
     "after-verb": Fact("has a finite verb somewhere before it", lambda r: r.before(r.has(FINITE))),

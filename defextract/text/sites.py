@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from defextract.scoring import Floats
-from defextract.text.candidates import Candidate, term_key
-from defextract.text.facts import FACT_INDEX, fact_matrix
+from defextract.text.candidates import Candidate
+from defextract.text.facts import FACT_INDEX, fact_matrix, fill
 from defextract.text.mentions import Mentions
 from defextract.text.outline import Classes, Fact, Flags, Outline, Places
 from defextract.text.phrases import possible_terms
+from defextract.text.repairs import repaired
 from defextract.text.roles import CLASS_FACTS, ROLE_FACTS, Roles
 from defextract.text.sentence import Place, Sentence
 from defextract.text.spans import span_options
+from defextract.text.terms import Terms
 from defextract.text.usage import REACH
 from defextract.text.wording import WORDING_FACTS, Spans
 
@@ -56,8 +58,7 @@ class Sites:
     def knowing(self, facts: Mapping[str, Fact[Any]], subject: Any) -> "Sites":
         """With these facts filled in."""
         matrix = self.facts.copy()
-        for name, fact in facts.items() if len(self) else ():
-            matrix[FACT_INDEX[name]] = fact.holds(subject)
+        fill(matrix, facts if len(self) else {}, subject)
         return replace(self, facts=matrix)
 
     def classed(self, classes: Classes) -> "Sites":
@@ -91,7 +92,7 @@ class Sites:
     def site(self, row: int) -> "Site":
         """One of them, with only the sentences that rules can see from there."""
         outline, (term, span) = self.outline, self.ranges(row)
-        first, last = outline.number_at([min(term[0], span[0]), max(term[1], span[1]) - 1]).tolist()
+        first, last = outline.numbers_of(term, span)
         first = max(first - 2, 0)
         shift = int(outline.firsts[first]) - 1
         return Site(
@@ -131,13 +132,13 @@ class Site(NamedTuple):
 
 def find_sites(document: Sequence[Sentence], more: Iterable[tuple[int, Candidate]] = ()) -> Sites:
     """`more` are phrases to take as candidates too, each with the number of its sentence."""
-    return _sites(Outline(document), 1, more)
+    return _sites(Outline(list(map(repaired, document))), 1, more)
 
 
 def lone_sites(sentences: Sequence[Sentence]) -> Sites:
     """The sites of unrelated sentences, each as if it were a whole document."""
-    outline = Outline([replace(sentence, place=Place(number)) for number, sentence in enumerate(sentences)], apart=True)
-    sites = _sites(outline, spacing=2 * REACH)
+    placed = [replace(repaired(sentence), place=Place(number)) for number, sentence in enumerate(sentences)]
+    sites = _sites(Outline(placed, apart=True), spacing=2 * REACH)
     for name, holds in {
         "brief": True,
         "short": True,
@@ -151,23 +152,15 @@ def lone_sites(sentences: Sequence[Sentence]) -> Sites:
 
 def _sites(outline: Outline, spacing: int, more: Iterable[tuple[int, Candidate]] = ()) -> Sites:
     """`spacing` is how many sentences apart two neighbours count."""
-    possible = possible_terms(outline)
-    for number, extra in more:
-        possible[number] += [] if any(phrase[:2] == extra[:2] for phrase in possible[number]) else [extra]
-    rows = [(number, phrase) for number, phrases in enumerate(possible) for phrase in phrases]
-    numbers, found = np.array([number for number, _ in rows], int), [phrase for _, phrase in rows]
-    sentences = [outline.sentences[number] for number, _ in rows]
-    keys = [term_key(s.tokens[c.start : c.end]) for s, c in zip(sentences, found, strict=True)]
-    terms = np.array([phrase[:2] for phrase in found], int).reshape(-1, 2).T + outline.firsts[numbers]
-    sites = Sites(
-        outline, terms, np.array(keys, object), fact_matrix(sentences, (spacing * numbers).tolist(), found, keys)
-    )
+    terms = Terms(outline, possible_terms(outline, more))
+    facts = fact_matrix(terms, spacing * terms.numbers)
+    sites = Sites(outline, np.array([terms.starts, terms.ends]), np.array(terms.keys, object), facts)
     return sites.knowing(ROLE_FACTS, sites.roles)
 
 
 def sites_of(document: Sequence[Sentence], mentions: Mentions) -> Sites:
     """Where these mentions' terms stand in the document. A joined sentence keeps its term's offsets."""
-    outline = Outline(document)
+    outline = Outline(list(map(repaired, document)))
     places = zip(mentions.positions, mentions.sentences, mentions.candidates, strict=True)
     terms = [document[at].tokens_within(s.starts[c.start], s.ends[c.end - 1]) for at, s, c in places]
     ranges = np.array(terms, int).reshape(-1, 2).T + outline.firsts[mentions.positions]

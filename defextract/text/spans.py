@@ -1,152 +1,159 @@
 """The stretches of text that could define a term. Rules choose among them."""
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import takewhile
+from collections.abc import Iterator
 
 import numpy as np
 import regex
 
-from defextract.text.outline import Flags, Outline, Places
+from defextract.text.lists import run_on_lines
+from defextract.text.outline import FINITE, Flags, Outline, Places, count_between
 from defextract.text.roles import Roles
 
 _MOST_TOKENS = 700
-_MOST_LINES = 60  # Of a list.
 _FEWEST_AFTER_A_POINTER = 8
 _REACH = 80  # Tokens on each side of the term in which a definition may start.
 
-# Places at which defining words may start or end, as patterns over an outline's letters.
-_PHRASE_START = regex.compile(r"(?<=[|,;:(VBMPWSIv]|[,(]_|[BV]R|[,(]C)[^|,;:.)H]|(?<=[NJ)QFRG])(?:R?[VBM]|[WSPD])")
-_CLAUSE_START = regex.compile(r"(?<=[|,;:(W]|,C)[^|,;:.)H]|(?<=[VBvPIG]R?)(?<!N[I])[DJN]|(?<=[VBvPG][^|]?I)D")
 _STOP = regex.compile(r"(?<![|,;:(.])(?:[,;:()]|\.[Q)]*\||\.\(|\|)|(?<=\.[Q)]+)\|")
-_LINK_START = regex.compile(r"(?<=[NJF)Q#GPRVvO])(?<![BM]R?)(?:R?[BMVP]|[WCS]|(?<![PVvR])(?:I(?=D?Q?[JN])|D))")
+_PAST_AN_ASIDE = regex.compile(r"(?<=NQ?,)D[^,|VBMW]*+,R?[VBM]")  # "X, a kind of Y, does ..." ends at Y.
+
+_STOPS = "|,;:.)H"
+_NONE = -1
+Grid = Places  # A row of places for each term, filled up with _NONE.
 
 
 def span_options(roles: Roles) -> tuple[Places, Places, Places]:
     """For each option: the number of its term, its start and its end. Every term has at least one."""
-    finder = _Finder(roles.outline)
-    options = [
-        (row, *span)
-        for row, term in enumerate(zip(roles.starts.tolist(), roles.ends.tolist(), roles.resumes.tolist(), strict=True))
-        for span in sorted(set(finder.options(*term)))
-    ]
-    owners, starts, ends = np.array(options, int).reshape(-1, 3).T
-    return owners, starts, ends
+    outline, finder, rows = roles.outline, _Finder(roles), np.arange(len(roles.starts))
+    options = np.hstack([_paired(*pair) for pair in finder.grids()])
+    options = options[:, _are_whole(outline, *options[1:])]
+    owners, starts, ends = np.hstack([options, [rows, roles.firsts, finder.close[:, 0]]])
+    longest = int((ends - starts).max(initial=0)) + 1
+    _, distinct = np.unique((owners * len(outline) + starts) * longest + ends - starts, return_index=True)
+    return owners[distinct], starts[distinct], ends[distinct]
+
+
+def _paired(starts: Grid, ends: Grid) -> Places:
+    """Each start with each later end: rows of the term's number, the start and the end."""
+    sizes = ends[:, None, :] - starts[:, :, None]
+    rows, first, last = ((starts[:, :, None] != _NONE) & (sizes > 0) & (sizes <= _MOST_TOKENS)).nonzero()
+    return np.array([rows, starts[rows, first], ends[rows, last]])
+
+
+def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:
+    """Their brackets close, they are more than "This property", and they don't run past the aside that they open."""
+    opened, closed = (count_between(outline.has(sign), starts, ends) for sign in "()")
+    only_points = (ends - starts < _FEWEST_AFTER_A_POINTER) & outline.says("this these such")[starts]
+    limits = np.full(len(outline), len(outline))
+    for match in _PAST_AN_ASIDE.finditer(outline.letters, overlapped=True):
+        limits[match.start()] = match.end()
+    return (opened == closed) & ~only_points & (ends < limits[starts])
+
+
+def _phrase_starts(outline: Outline) -> Flags:
+    """After a link or a stop, or at a verb or an article that follows a phrase."""
+    after = outline.after
+    linked = after("|,;:(VBMPWSIv") | after(",(", "_C") | after("BV", "R")
+    return (linked & ~outline.has(_STOPS)) | (after("NJ)QFRG") & (outline.has("VBMWSPD") | outline.opens("R", FINITE)))
+
+
+def _clause_starts(outline: Outline) -> Flags:
+    """After a stop, or where the object of a verb or a preposition starts."""
+    after, has = outline.after, outline.has
+    governed = (after("VBvPIG") | after("VBvPIG", "R")) & ~after("N", "I")
+    far_governed = after("VBvPG", "I") | (np.roll(has("VBvPG"), 3) & ~np.roll(has("|"), 2) & after("I"))
+    return ((after("|,;:(W") | after(",", "C")) & ~has(_STOPS)) | (governed & has("DJN")) | (far_governed & has("D"))
+
+
+def _link_starts(outline: Outline) -> Flags:
+    """Where the words start that lead from a meaning to its term: "[is called]", "[that we call]", "[as a]"."""
+    after, has, opens = outline.after, outline.has, outline.opens
+    phrase = has("D") | opens("I", "JN") | opens("I", "DQ", "JN") | opens("I", "D", "Q", "JN")
+    link = has("BMVPWCS") | opens("R", "BMVP") | (phrase & ~after("PVvR"))
+    return link & after("NJF)Q#GPRVvO") & ~after("BM", "R")
+
+
+def _first(flags: Flags, low: Places, high: Places, most: int) -> Grid:
+    """For each term, the first flagged places from low up to and with high."""
+    places = np.append(flags.nonzero()[0], len(flags))
+    found = places.take(places.searchsorted(low)[:, None] + np.arange(most), mode="clip")
+    return np.where(found <= high[:, None], found, _NONE)
+
+
+def _last(flags: Flags, low: Places, high: Places, most: int) -> Grid:
+    places = np.append(_NONE, flags.nonzero()[0])
+    found = places.take(places.searchsorted(high, "right")[:, None] + np.arange(-most, 0), mode="clip")
+    return np.where(found >= low[:, None], found, _NONE)
+
+
+def _join(*grids: Grid) -> Grid:
+    return np.column_stack(grids)
 
 
 class _Finder:
-    def __init__(self, outline: Outline) -> None:
-        self.outline, self.letters = outline, outline.letters
-        self.firsts, self.lasts = outline.firsts.tolist(), outline.lasts.tolist()
-        self.points = outline.says("this these such").tolist()
+    """Its methods give pairs of grids: places at which the defining words may start, and at which they may end."""
 
-    def found(self, pattern: regex.Pattern[str], low: int, high: int) -> list[int]:
-        matches = pattern.finditer(self.letters, low, min(high + 6, len(self.letters)), overlapped=True)
-        return [match.start() for match in matches if match.start() <= high]
+    def __init__(self, roles: Roles) -> None:
+        self.roles, outline = roles, roles.outline
+        self.outline, self.stops = outline, outline.starts_of(_STOP)
+        self.phrase_starts, self.clause_starts = _phrase_starts(outline), _clause_starts(outline)
+        # The end of each sentence less its closing punctuation; then _NONE, for a sentence that is not there.
+        closes = _last(~outline.has(".,;:"), outline.firsts, outline.lasts - 1, 1)[:, 0]
+        self.closes = np.append(np.maximum(closes, outline.firsts) + 1, _NONE)
+        self.close = self.closes[roles.numbers, None]
+        self.list_ends = self.closes[run_on_lines(outline, roles.numbers)]
 
-    def close(self, number: int) -> int:
-        """The end of a sentence, less its closing punctuation."""
-        first, last = self.firsts[number], self.lasts[number]
-        return first + max(len(self.letters[first:last].rstrip(".,;:")), 1)
+    def grids(self) -> Iterator[tuple[Grid, Grid]]:
+        yield from self.after_term()
+        yield from self.up_to_term()
+        yield from self.in_sentence_before()
+        yield from self.in_sentence_after()
 
-    def is_prose(self, number: int) -> bool:
-        return 0 <= number < len(self.firsts) and self.letters[self.lasts[number] - 1] in ".:Q)"
-
-    def options(self, start: int, end: int, resume: int) -> Iterator[tuple[int, int]]:
-        number = int(self.outline.number_at(start))
-        first, last, close = self.firsts[number], self.lasts[number], self.close(number)
-        yield first, close
-        stops = self.found(_STOP, end, min(last, end + 2 * _REACH))
-        far_ends = [close, *self.run_on_ends(number)]
-        # After the term: "X is a ...", "X (a ...)", "X, which ...".
-        starts = self.found(_PHRASE_START, end, min(last, end + _REACH))
-        verbs = [at for at in starts if self.letters[at - 1] in "BV:S"]
-        for opening in {*starts[:5], *[at for at in starts if at >= resume][:4], *verbs[:3]}:
-            yield from self.paired([opening], [*[at for at in stops if at > opening][:5], *far_ends])
-        # Around it: "A graph is X if ...".
-        openings = self.found(_CLAUSE_START, max(first, start - _REACH), start)
-        clauses = {first, *[at for at in openings if self.letters[at - 1] in "|,;:WC"][-3:]}
-        yield from self.paired(clauses, [*stops[:4], *far_ends])
-        # Before it: "a ... is called X".
-        links = self.found(_LINK_START, max(first, start - 10), start)[-3:]
-        links += self.found(_STOP, max(first, start - 14), start)[-2:]
-        yield from self.paired(
-            {*clauses, *openings[:3], *[at for at in openings if links and at < max(links)][-4:]}, links
+    def after_term(self) -> Iterator[tuple[Grid, Grid]]:
+        """As in "X is a ...", "X (a ...)" and "X, which ..."."""
+        ends, lasts = self.roles.ends, self.roles.lasts
+        reach = np.minimum(lasts, ends + _REACH)
+        openings = _join(
+            _first(self.phrase_starts, ends, reach, 5),
+            _first(self.phrase_starts, self.roles.resumes, reach, 4),
+            _first(self.phrase_starts & self.outline.after("BV:S"), ends, reach, 3),
         )
-        if self.is_prose(number - 1):  # "... This is called X".
-            before = self.firsts[number - 1]
-            openings = self.found(_CLAUSE_START, before, self.lasts[number - 1])
-            clauses = {before, *[at for at in openings if self.letters[at - 1] in ",;:WB"][:3]}
-            yield from self.paired(clauses, [self.close(number - 1)])
-            yield from self.paired([before], [close])
-        if number + 1 < len(self.firsts):  # "X. It is a ...", or a heading with its meaning below.
-            after = self.firsts[number + 1]
-            openings = self.found(_PHRASE_START, after, min(after + 6, self.lasts[number + 1]))
-            verbs = [at for at in openings if self.letters[at] in "VP" or self.letters[at - 1] in "B:"]
-            stops = self.found(_STOP, after + 4, self.lasts[number + 1])[:2]
-            yield from self.paired([after, *verbs[:2]], [*stops, self.close(number + 1)])
-            yield from self.paired([after], far_ends[1:] or list(self.run_on_ends(number + 1)))
+        for opening in openings.T:
+            stops = _first(self.stops, opening + 1, np.minimum(lasts, ends + 2 * _REACH), 5)
+            yield opening[:, None], _join(stops, self.close, self.list_ends)
 
-    def paired(self, starts: Iterable[int], ends: list[int]) -> Iterator[tuple[int, int]]:
-        for start in starts:
-            for end in ends:
-                letters = self.letters[start:end]
-                if (
-                    0 < len(letters) <= _MOST_TOKENS
-                    and letters.count("(") == letters.count(")")
-                    and not self.only_points(start, end)
-                    and not _PAST_AN_ASIDE.match(self.letters, start, end)
-                ):
-                    yield start, end
+    def up_to_term(self) -> Iterator[tuple[Grid, Grid]]:
+        """Around it, as in "A graph is X if ...", and before it, as in "a ... is called X"."""
+        starts, ends, firsts = self.roles.starts, self.roles.ends, self.roles.firsts
+        reach = np.maximum(firsts, starts - _REACH)
+        clauses = _join(firsts, _last(self.clause_starts & self.outline.after("|,;:WC"), reach, starts, 3))
+        stops = _first(self.stops, ends, np.minimum(self.roles.lasts, ends + 2 * _REACH), 4)
+        yield clauses, _join(stops, self.close, self.list_ends)
+        links = _join(
+            _last(_link_starts(self.outline), np.maximum(firsts, starts - 10), starts, 3),
+            _last(self.stops, np.maximum(firsts, starts - 14), starts, 2),
+        )
+        early, late = (
+            _first(self.clause_starts, reach, starts, 3),
+            _last(self.clause_starts, reach, links.max(1) - 1, 4),
+        )
+        yield _join(clauses, early, late), links
 
-    def only_points(self, start: int, end: int) -> bool:
-        """A few words such as "This property" stand for the meaning, which is elsewhere."""
-        return end - start < _FEWEST_AFTER_A_POINTER and self.points[start]
+    def in_sentence_before(self) -> Iterator[tuple[Grid, Grid]]:
+        """As in "... This is called X"."""
+        outline, numbers = self.outline, self.roles.numbers - 1
+        firsts, lasts = outline.firsts[numbers], outline.lasts[numbers]
+        is_prose = (numbers >= 0) & outline.has(".:Q)")[lasts - 1]
+        clauses = _join(firsts, _first(self.clause_starts & self.outline.after(",;:WB"), firsts, lasts, 3))
+        clauses[~is_prose] = _NONE
+        yield clauses, self.closes[numbers, None]
+        yield clauses[:, :1], self.close
 
-    def run_on_ends(self, number: int) -> Iterator[int]:
-        """Where a list may end that an unfinished sentence leads into."""
-        if "." in self.letters[self.lasts[number] - 2 : self.lasts[number]]:
-            return
-        line = self.outline.sentences[number]
-        if self.letters[self.lasts[number] - 1] in "N)Q" and (line.place.kind == "item" or _LABELLED.match(line.text)):
-            return  # A bullet, or a line such as "X: a thing", is whole without a stop.
-        following = range(number + 1, min(number + _MOST_LINES, len(self.firsts)))
-        later = list(takewhile(lambda at: not self.opens_entry(at, number), following))
-        stopped = [at for at in later if "." in self.letters[self.lasts[at] - 2 : self.lasts[at]]]
-        closing = [at for at in later if self.ends_list(at)]
-        yield from map(self.close, {*later[:3], *stopped[:2], *closing[:2]})
-
-    def opens_entry(self, number: int, first: int) -> bool:
-        """Whether a line is the next of a list of definitions: "X means ...", or "X: ..." after another such."""
-        line, opening = self.outline.sentences[number].text, self.outline.sentences[first].text
-        return bool(_ENTRY.match(line) or (_LABELLED.match(line) and _LABELLED.match(opening)))
-
-    def ends_list(self, number: int) -> bool:
-        return bool(self.in_list[number] and not self.in_list[number + 1])
-
-    @cached_property
-    def in_list(self) -> list[bool]:
-        return listed_sentences(self.outline).tolist()
-
-
-_ENTRY = regex.compile(
-    r"(?:\(\d+\w?\) )?[\w“\"][^.:;]{1,70}? (?<!\b(?:which|that|and|or|but|it|by|any|other) )"
-    r"(?:means|includes|has the (?:same )?meaning)\b"
-)
-_PAST_AN_ASIDE = regex.compile(r"(?<=NQ?,)D[^,|VBMW]*+,R?[VBM]")  # "X, a kind of Y, does ..." ends at Y.
-_LABELLED = regex.compile(r"[^.:;,]{1,50}(?:: | [-–=] | ?— ?)\w")
-_ITEM = regex.compile(r"\(?(?:\d{1,3}|\p{L}|[ivxIVX]{1,4})[.)]|\p{Ll}")
-
-
-def listed_sentences(outline: Outline) -> Flags:
-    """For each sentence, and one past the last: whether its block looks like a line of a list."""
-    blocks: dict[int, bool] = {}
-    return np.array(
-        [
-            *(
-                blocks.setdefault(s.place.block, s.place.kind == "item" or _ITEM.match(s.text) is not None)
-                for s in outline.sentences
-            ),
-            False,
-        ]
-    )
+    def in_sentence_after(self) -> Iterator[tuple[Grid, Grid]]:
+        """As in "X. It is a ...", or a heading with its meaning below."""
+        outline, numbers = self.outline, self.roles.numbers + 1
+        firsts, lasts = (np.append(places, _NONE)[numbers] for places in (outline.firsts, outline.lasts))
+        verbs = self.phrase_starts & (outline.has("VP") | self.outline.after("B:"))
+        openings = _join(firsts, _first(verbs, firsts, np.minimum(firsts + 6, lasts), 2))
+        yield openings, _join(_first(self.stops, firsts + 4, lasts, 2), self.closes[numbers])
+        runs_on = (self.list_ends != _NONE).any(axis=1, keepdims=True)
+        yield firsts[:, None], np.where(runs_on, self.list_ends, self.closes[run_on_lines(outline, numbers)])

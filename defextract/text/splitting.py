@@ -1,7 +1,8 @@
 """Cutting text into sentences and tokens."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from functools import lru_cache
+from itertools import islice
 
 import regex
 import sentencex
@@ -41,13 +42,25 @@ _OPENING_TAGS = ("DT", "PRP", "IN", "WRB", "EX", "RB", "CC")
 
 def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
     """A sentence's tokens, their start offsets and their end offsets."""
-    parts = _TOKEN.split(text, limits.SENTENCE_TOKENS + 1)  # Gaps and tokens in turn.
-    if len(parts) // 2 > limits.SENTENCE_TOKENS:
+    # No token has a space in it, and the same few words come again and again.
+    words, starts, ends, at = [], [], [], 0
+    for piece in text.split(" ", limits.SENTENCE_TOKENS):
+        for word, start, end in _tokens_in(piece, at + len(piece) == len(text)):
+            words.append(word)
+            starts.append(at + start)
+            ends.append(at + end)
+        at += len(piece) + 1
+    if len(words) > limits.SENTENCE_TOKENS:
         raise InputError(
             f"the sentence that begins {text[:40]!r} is past the limit of {limits.SENTENCE_TOKENS:,} tokens"
         )
-    offsets = list(accumulate(map(len, parts)))
-    return parts[1::2], offsets[:-1:2], offsets[1::2]
+    return words, starts, ends
+
+
+@lru_cache(maxsize=2**16)
+def _tokens_in(piece: str, is_last: bool) -> tuple[tuple[str, int, int], ...]:
+    matches = _TOKEN.finditer(piece if is_last else piece + " ")
+    return tuple((match[0], *match.span()) for match in islice(matches, limits.SENTENCE_TOKENS + 1))
 
 
 def sentence_spans(text: str, language: str = "en") -> Iterator[tuple[int, int]]:

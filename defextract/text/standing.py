@@ -4,6 +4,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from defextract.arrays import numbered
 from defextract.scoring import Floats
 from defextract.text.outline import Fact, Flags, Places, count_between
 from defextract.text.roles import Roles
@@ -43,7 +44,7 @@ class Standing:
 
     def recurring(self) -> Flags:
         """A term is defined once or twice. A formula of words comes back again and again."""
-        _, key_of = np.unique(self.keys, return_inverse=True)
+        key_of = numbered(self.keys.tolist())
         plausible, span = self.leads > _LIKELY - 1.5, len(self.roles.outline.sentences) + 4 * _NEARBY * 2
         line = key_of * span + self.roles.numbers
         others = np.sort(line[plausible])

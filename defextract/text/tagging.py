@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
 from typing import Any, Protocol
 
 from defextract.errors import InputError
@@ -14,6 +15,8 @@ from defextract.text.sentence import Sentence, Token, shared_token
 from defextract.text.spacy_tagger import SpacyTagger, from_spacy
 from defextract.text.splitting import split_words
 
+_SENTENCES_AT_ONCE = 1000
+
 
 class Tagger(Protocol):
     @property
@@ -24,21 +27,22 @@ class Tagger(Protocol):
 
 @dataclass(frozen=True)
 class _WordTagger:
-    """Splits text into words, and asks a function for a tag, (word, tag) or (word, tag, lemma) for each."""
+    """Splits texts into words. For each word of each, `function` gives a tag, (word, tag) or (word, tag, lemma)."""
 
-    function: Callable[[list[str]], Sequence[Any]]
+    function: Callable[[list[list[str]]], Iterable[Sequence[Any]]]
     language: str = "en"
 
     def sentences(self, texts: Iterable[str]) -> Iterator[Sentence]:
-        for text in texts:
-            words, starts, ends = split_words(text)
-            answers = self.function(words) if words else []
-            if len(answers) != len(words):
-                raise InputError(f"the tagger gave {len(answers)} tags for the {len(words)} words of {text!r}")
-            tokens = (
-                map(_tagged_word, words, answers) if words and isinstance(answers[0], str) else map(_token, answers)
-            )
-            yield Sentence(text, tuple(tokens), starts, ends)
+        texts = iter(texts)
+        while batch := list(islice(texts, _SENTENCES_AT_ONCE)):
+            split = [split_words(text) for text in batch]
+            tagged = self.function([words for words, _, _ in split])
+            for text, (words, starts, ends), answers in zip(batch, split, tagged, strict=True):
+                if len(answers) != len(words):
+                    raise InputError(f"the tagger gave {len(answers)} tags for the {len(words)} words of {text!r}")
+                are_tags = words and isinstance(answers[0], str)
+                tokens = map(_tagged_word, words, answers) if are_tags else map(_token, answers)
+                yield Sentence(text, tuple(tokens), starts, ends)
 
 
 @lru_cache(maxsize=2**17)
@@ -46,8 +50,12 @@ def _tagged_word(word: str, tag: str) -> Token:
     return shared_token(word, tag, lemma_of(word, tag))
 
 
-def _no_tags(words: list[str]) -> list[str]:
-    return [""] * len(words)
+def _no_tags(sentences: list[list[str]]) -> list[list[str]]:
+    return [[""] * len(words) for words in sentences]
+
+
+def _one_by_one(function: Callable[[list[str]], Sequence[Any]], sentences: list[list[str]]) -> list[Sequence[Any]]:
+    return [function(words) if words else [] for words in sentences]
 
 
 _NAMED = {"english": _WordTagger(penn_tags), "words": _WordTagger(_no_tags)}
@@ -64,7 +72,7 @@ def as_tagger(tagger: Any = None) -> Tagger:
     if isinstance(tagger, str) and tagger.startswith("spacy:"):
         return SpacyTagger.load(tagger.removeprefix("spacy:"))
     if callable(tagger):
-        return _WordTagger(tagger)
+        return _WordTagger(partial(_one_by_one, tagger))
     raise InputError(f'tagger must be "english", "words", "spacy:NAME", a spaCy pipeline or a function; got {tagger!r}')
 
 

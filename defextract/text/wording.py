@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 import regex
 
+from defextract.arrays import numbered
+from defextract.text.lists import listed_sentences
 from defextract.text.outline import FINITE, Fact, Flags, Places, count_between
 from defextract.text.roles import POINTERS, Roles
-from defextract.text.spans import listed_sentences
 
 _JOINED = regex.compile(rf",[CS][^|,W]{{0,5}}[{FINITE}]")
 _REMARK = regex.compile(r",W")
@@ -44,7 +45,7 @@ class Spans:
 
     def echoes(self) -> Flags:
         outline, heads = self.outline, self.roles.ends - 1
-        lemmas = np.unique([token.lemma for token in outline.distinct], return_inverse=True)[1][outline.ids]
+        lemmas = numbered([token.lemma for token in outline.distinct])[outline.ids]
         # On this line, the places of one lemma lie together and in order.
         line, origins = np.sort(lemmas * len(outline) + np.arange(len(outline))), lemmas[heads] * len(outline)
         uses = np.searchsorted(line, origins + self.ends) - np.searchsorted(line, origins + self.starts)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from defextract.arrays import best_rows
 from defextract.evolution.likelihood import membership
 from defextract.model.features import BORROWED, WeightedRule
 from defextract.model.loading import english
-from defextract.model.model import best_rows
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats
 from defextract.text.outline import Classes

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from defextract.arrays import best_rows
 from defextract.corpora.passages import Passage
 from defextract.glossary.grading import AnswerKey, Grade, bare_name
 from defextract.model.definitions import Judged
-from defextract.model.model import best_rows
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats
 from defextract.text.facts import FACTS, SPAN_FACTS
@@ -42,9 +42,10 @@ class Targets(NamedTuple):
         grades, spans = np.full(len(sites), Grade.WRONG), np.zeros_like(sites.terms)
         for label in sorted(passage.labels, key=lambda label: label.is_clear):
             term, span = (
-                [firsts[n] + at for n, at in passage.tokens_at(s)] for s in (label.term_span, label.definition_span)
+                tuple(firsts[n] + at for n, at in passage.tokens_at(s))
+                for s in (label.term_span, label.definition_span)
             )
-            low, high = sites.outline.number_at([min(term[0], span[0]), max(term[1], span[1]) - 1])
+            low, high = sites.outline.numbers_of(term, span)
             near = np.flatnonzero((low <= sites.roles.numbers) & (sites.roles.numbers <= high)).tolist()
             for row in (row for row in near if bare_name(sites.phrase(row)) == bare_name(label.term)):
                 if starts[row] < term[1] and term[0] < ends[row]:

@@ -7,19 +7,22 @@ import argparse
 import gzip
 import json
 import statistics
+import tempfile
 from collections import Counter, defaultdict
+from functools import cache, partial
 from os.path import commonpath
 from pathlib import Path
 
+import numpy as np
 import pycrfsuite
 
 from defextract.corpora.conllu import read_conllu
 from defextract.readers.cnxml import read_book
-from defextract.text.english import feature_maker
+from defextract.text.english import OFFSETS, Crf, pair_features, word_features
 from defextract.text.lexicon import DATA, fold, lemma_of
 from defextract.text.splitting import sentence_spans, split_words
 
-TAGGER = DATA / "tagger.crfsuite"
+TAGGER = DATA / "tagger.npz"
 
 
 def pack(name, content):
@@ -73,26 +76,52 @@ def median_rates(books):
     }
 
 
+def sentence_features(words, features_of):
+    seen = [features_of(word) for word in ("", "", *words, "", "")]
+    pairs = zip(*pair_features([groups[0][0] for groups in seen[1:-1]]), strict=True)
+    return [
+        [*(name for group, offset in enumerate(OFFSETS) for name in seen[at + offset][group] if name), *pair]
+        for at, pair in enumerate(pairs, 2)
+    ]
+
+
+def store(fitted):
+    """CRFsuite's weights, as arrays."""
+    tagger = pycrfsuite.Tagger()
+    tagger.open(fitted)
+    info, tags = tagger.info(), tagger.labels()
+    rows = {name: row for row, name in enumerate(sorted({name for name, _ in info.state_features}))}
+    np.savez_compressed(
+        TAGGER,
+        tags=tags,
+        transitions=np.array([[info.transitions.get((old, new), 0) for new in tags] for old in tags], np.float32),
+        features=np.frombuffer("\n".join(rows).encode(), np.uint8),
+        rows=np.array([rows[name] for name, _ in info.state_features], np.int32),
+        columns=np.array([tags.index(tag) for _, tag in info.state_features], np.uint8),
+        weights=np.array(list(info.state_features.values()), np.float32),
+    )
+
+
 def train(sentences, usual):
-    features = feature_maker(usual)
+    features_of = cache(partial(word_features, usual=usual))
     trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.08, "c2": 0.02, "max_iterations": 90}, verbose=False)
     if not usual:  # A first pass needs only speed.
         trainer = pycrfsuite.Trainer("ap", {"max_iterations": 8}, verbose=False)
     for sentence in sentences:
-        trainer.append(features([t.word for t in sentence.tokens]), [t.tag for t in sentence.tokens])
-    trainer.train(str(TAGGER))
-    tagger = pycrfsuite.Tagger()
-    content = TAGGER.read_bytes()
-    tagger.open_inmemory(content)
-    return lambda words, _keep_alive=content: tagger.tag(features(words))
+        words, tags = zip(*((token.word, token.tag) for token in sentence.tokens), strict=True)
+        trainer.append(sentence_features(words, features_of), tags)
+    with tempfile.TemporaryDirectory() as folder:
+        trainer.train(f"{folder}/fitted")
+        store(f"{folder}/fitted")
+    return Crf(TAGGER, usual)
 
 
 def common_tags(books, tag):
     """Let a first tagger read the books. Its usual tags for a word are evidence for the second."""
     counts = defaultdict(Counter)
     for book in books:
-        for words in book:
-            for word, label in zip(words, tag(words), strict=True):
+        for words, labels in zip(book, tag(book), strict=True):
+            for word, label in zip(words, labels, strict=True):
                 counts[fold(word)][label] += 1
     return {
         word: "/".join(label for label, count in tags.most_common(2) if count >= 0.15 * tags.total())
@@ -114,7 +143,8 @@ def main():
     pack("usual-tags", usual)
     tag = train(ewt["train"], usual)
     for part in ("dev", "test"):
-        pairs = [pair for s in ewt[part] for pair in zip(s.tokens, tag([t.word for t in s.tokens]), strict=True)]
+        guesses = tag([[token.word for token in sentence.tokens] for sentence in ewt[part]])
+        pairs = [pair for s, own in zip(ewt[part], guesses, strict=True) for pair in zip(s.tokens, own, strict=True)]
         tags = statistics.mean(token.tag == guess for token, guess in pairs)
         lemmas = statistics.mean(fold(token.lemma) == lemma_of(token.word, guess) for token, guess in pairs)
         print(f"EWT {part}: tags {tags:.4f}, lemmas {lemmas:.4f}")

@@ -1,0 +1,28 @@
+"""What loops over rows would do, in numpy."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def numbered(values: Iterable[Hashable]) -> NDArray[Any]:
+    """Equal values get equal numbers, from 0 in the order in which they first come."""
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, values), int)
+
+
+def ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
+    """All of range(start, start + length), for each pair, end to end."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+def best_rows(owners: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+    """For each owner, its first row with the highest value. The rows of one owner must lie together."""
+    opens, values = np.diff(owners, prepend=-1) != 0, values.round(6)
+    firsts = opens.nonzero()[0]
+    best = (values == np.maximum.reduceat(values, firsts)[opens.cumsum() - 1]).nonzero()[0]
+    return best[best.searchsorted(firsts)]

@@ -1,0 +1,126 @@
+"""Many rules at once. Conjuncts of one shape take the bit engine's walk together, a row of an array each.
+
+A search tries one new rule at a time on a large table. A model applies hundreds of known rules to a small one,
+and there the cost of a call for each rule would outweigh that of the matching.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from defextract.arrays import ranges
+from defextract.rules.bit_engine import WORD_BITS, Bits, Walk, word_type
+from defextract.rules.objects import objects_of
+from defextract.rules.table import Rows, Table
+from defextract.rules.tree import ANY, NP_MEANING, TERM, TOKEN_KINDS, Rule, combine
+from defextract.text.facts import FACT_INDEX
+from defextract.text.outline import Flags
+from defextract.text.sentence import Token
+
+# So that their masks stay in the processor's cache, and their bits fill whole bytes. A power of two is slower.
+_ROWS_AT_ONCE = 1496
+
+
+def fits(rule: Rule) -> bool:
+    """Whether its facts all hold for a whole row: none stands inside a choice or a repetition."""
+    inner = (leaf for part in rule.conjuncts for step in part.steps if step.parts for leaf in step.leaves())
+    return not any(leaf.kind == "term" and leaf.value for leaf in inner)
+
+
+class RuleSet:
+    """The rules must all fit."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._token_sets: dict[tuple[Rule, ...], int] = {}
+        shapes: dict[Rule, dict[Rule, list[int]]] = defaultdict(dict)
+        for conjunct in dict.fromkeys(part for rule in rules for part in _bare_conjuncts(rule)):
+            slots: list[int] = []
+            shapes[self._shape_of(conjunct, slots)][conjunct] = slots
+        self._shapes = {shape: np.array(list(own.values()), int).T for shape, own in shapes.items()}
+        # What a rule needs, as numbers: facts first, and then conjuncts.
+        numbers = {part: at for at, part in enumerate((p for own in shapes.values() for p in own), len(FACT_INDEX))}
+        needs = [
+            [*(FACT_INDEX[name] for name in _facts(rule)), *(numbers[part] for part in _bare_conjuncts(rule))]
+            for rule in rules
+        ]
+        most = max(map(len, needs), default=1)
+        self._needs = np.array([(own * most)[:most] for own in needs], int).reshape(-1, most).T
+        self._sets_with: dict[Rule, list[int]] = defaultdict(list)
+        for items, number in self._token_sets.items():
+            for item in items:
+                self._sets_with[item].append(number)
+        self._sets_of = lru_cache(maxsize=2**16)(self._find_sets)
+
+    def _shape_of(self, rule: Rule, slots: list[int]) -> Rule:
+        """The rule with a numbered slot for each set of tokens. `slots` gets the numbers of those sets."""
+        if rule.kind == "phrase":
+            return self._shape_of(NP_MEANING, slots)
+        items = rule.parts if rule.kind == "choice" else (rule,)
+        if rule != ANY and all(item.kind in TOKEN_KINDS for item in items):
+            slots.append(self._token_sets.setdefault(items, len(self._token_sets)))
+            return Rule("form", str(len(slots) - 1))
+        return rule._replace(parts=tuple(self._shape_of(part, slots) for part in rule.parts))
+
+    def _find_sets(self, token: Token) -> tuple[int, ...]:
+        return tuple({number for item in (ANY, *objects_of(token)) for number in self._sets_with.get(item, ())})
+
+    @staticmethod
+    def takes(table: Table) -> bool:
+        """Whether it is a table of terms, and its rows fit a machine word."""
+        return table.facts is not None and table.lengths.max(initial=0) < WORD_BITS
+
+    def firings(self, table: Table) -> list[Rows]:
+        """For each rule, the rows that it fires on."""
+        assert table.facts is not None
+        used, counts = np.bincount(table.ids).nonzero()[0], np.zeros(len(table.vocabulary.tokens), int)
+        held = [self._sets_of(table.vocabulary.tokens[number]) for number in used.tolist()]
+        counts[used], sets = list(map(len, held)), np.fromiter(chain.from_iterable(held), int)
+        firsts, packed = np.cumsum(counts) - counts, [np.zeros((self._needs.shape[1], 0), np.uint8)]
+        for first in range(0, len(table), _ROWS_AT_ONCE):
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            lengths = table.lengths[rows]
+            ids = table.ids[table.offsets[first] :][: lengths.sum()].astype(int)
+            stack = _Stack(lengths, len(self._token_sets), counts[ids], sets[ranges(firsts[ids], counts[ids])])
+            packed.append(self._fired(stack, table.facts[:, rows]))
+        return [np.unpackbits(bits).view(bool).nonzero()[0] for bits in np.hstack(packed)]
+
+    def _fired(self, stack: "_Stack", facts: Flags) -> Bits:
+        """A row of packed bits for each rule."""
+        matched = (stack.matches(shape, slots) for shape, slots in self._shapes.items())
+        holding = np.vstack([np.packbits(flags, axis=1) for flags in (facts, *matched)])
+        return np.bitwise_and.reduce(holding[self._needs])
+
+
+def _facts(rule: Rule) -> list[str]:
+    return [name for leaf in rule.leaves() if leaf.kind == "term" for name in leaf.value.split()]
+
+
+def _bare_conjuncts(rule: Rule) -> list[Rule]:
+    return [combine("sequence", (TERM if s.kind == "term" else s for s in part.steps)) for part in rule.conjuncts]
+
+
+class _Stack:
+    """Some rows, with a mask for each set of tokens. `sets` holds those of each token, and `counts` how many."""
+
+    def __init__(self, lengths: Rows, size: int, counts: Rows, sets: Rows) -> None:
+        word = word_type(lengths)
+        self.starts = np.ones(len(lengths), word)
+        self.ends = self.starts << lengths.astype(word)
+        self.tokens = self.ends - self.starts
+        rows = np.repeat(np.arange(len(lengths)), lengths)
+        bits = word(1) << ranges(np.zeros_like(lengths), lengths).astype(word)
+        self._masks = np.zeros((size, len(lengths)), word)
+        np.add.at(self._masks.ravel(), sets * len(lengths) + np.repeat(rows, counts), np.repeat(bits, counts))
+
+    def matches(self, shape: Rule, slots: Rows) -> Flags:
+        """A row for each conjunct of this shape."""
+        self._slots = slots
+        return np.atleast_2d(Walk(self, None).through(shape.steps) != 0)
+
+    def mask(self, rule: Rule) -> Bits | None:
+        if rule == ANY:
+            return self.tokens
+        return self._masks.take(self._slots[int(rule.value)], axis=0) if rule.kind == "form" else None
