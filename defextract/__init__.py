@@ -9,9 +9,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from defextract.corpora import Corpus, read_corpus
+from defextract.entry import Entry
 from defextract.errors import DefextractError, InputError, MissingExtraError, ModelError, RuleError
 from defextract.extraction import extract, extract_files
-from defextract.glossary.entry import Entry
 from defextract.glossary.glossary import Glossary
 from defextract.model.loading import load
 from defextract.model.model import Model

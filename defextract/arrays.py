@@ -15,6 +15,11 @@ def numbered(values: Iterable[Hashable]) -> NDArray[Any]:
     return np.fromiter(map(numbers.__getitem__, values), int)
 
 
+def first_rows(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Where each value first comes, given its `numbered` form."""
+    return np.diff(np.maximum.accumulate(numbers), prepend=-1).nonzero()[0]
+
+
 def ranges(starts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
     """All of range(start, start + length), for each pair, end to end."""
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())

@@ -14,7 +14,7 @@ from defextract.corpora import Corpus
 from defextract.corpora.categories import categories_of, looks_like_definitions
 from defextract.errors import InputError, check_count
 from defextract.estimators import DefinitionClassifier
-from defextract.glossary.finding import find_entries
+from defextract.glossary.finding import find_terms
 from defextract.glossary.grading import AnswerKey, Grade
 from defextract.glossary.merging import merge
 from defextract.glossary.offers import offers
@@ -109,7 +109,7 @@ def _passage_report(model: Model, corpus: Corpus, engine: str) -> Report:
     for passage in corpus.passages:
         key, entries = (
             AnswerKey(passage.labels),
-            merge([find_entries(passage.sentences, None, model, Wishes(), engine)], Wishes()),
+            merge([find_terms(passage.sentences, None, model, Wishes(), engine)], model, Wishes()),
         )
         grades = key.grades((entry.term, entry.definition) for entry in entries)
         everywhere.update(grades)

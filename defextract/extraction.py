@@ -4,11 +4,11 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from defextract.errors import InputError, check_choice
 from defextract.files import PathLike, check_length, read_bytes
-from defextract.glossary.finding import Findings, find_entries
+from defextract.glossary.finding import Findings, find_terms
 from defextract.glossary.glossary import Glossary
 from defextract.glossary.merging import merge
 from defextract.glossary.wishes import Wishes
@@ -20,6 +20,7 @@ from defextract.rules.engines import ENGINES
 from defextract.text.analysis import analyse
 from defextract.text.document import Document
 from defextract.text.lexicon import is_foreign
+from defextract.text.parts import parts_of
 from defextract.text.tagging import Tagger, as_tagger
 from defextract.workers import spread
 
@@ -57,10 +58,10 @@ def extract(
         check_length(text, "the text")
         text = plain_document(text)
     model = as_model(model)
-    findings = _findings(text, model, wishes, as_tagger(model.default_tagger(tagger)), engine)
-    for warning in findings.warnings:
+    reading = _Reader(model, wishes, as_tagger(model.default_tagger(tagger)), engine).read(text)
+    for warning in reading.warnings:
         logger.warning("%s", warning)
-    return merge([findings], wishes)
+    return merge(reading.parts, model, wishes)
 
 
 def extract_files(
@@ -82,29 +83,26 @@ def extract_files(
     """One glossary from files and folders. The options are those of `extract`, and:
 
     `encoding` is that of text files, by default UTF-8. `type`, such as "md", overrides the extensions.
+    `n_jobs` workers share the files, or the parts of a single long one. The result is the same for any number.
     `exclude` holds patterns, such as "draft*" or "answers/*", of files to pass over.
     A file that can't be read is logged and listed in the glossary's `errors`. If none can be, that is raised.
     """
     check_choice("engine", engine, ENGINES)
     wishes = Wishes.of(top, min_score, terms, stop)
     model, files = as_model(model), document_files(paths, exclude)
-    tagger = as_tagger(model.default_tagger(tagger))
-    jobs = [(file, encoding, type, model, wishes, tagger, engine) for file in files]
-    results = spread(_read, jobs, n_jobs, "Reading files", progress)
-    errors = [result for result in results if isinstance(result, InputError)]
-    causes = [
-        (file, str(result).removeprefix(f"{file}"))
-        for file, result in zip(files, results, strict=True)
-        if isinstance(result, InputError)
-    ]
-    if len(errors) == len(results):
-        raise errors[0] if len(errors) == 1 else InputError("\n".join(_told_once(causes)))
+    reader = _Reader(model, wishes, as_tagger(model.default_tagger(tagger)), engine)
+    jobs = [(file, encoding, type, n_jobs if len(files) == 1 else 1) for file in files]
+    results = dict(zip(files, spread(reader.read_file, jobs, n_jobs, "Reading files", progress), strict=True))
+    errors = {file: result for file, result in results.items() if isinstance(result, InputError)}
+    readings = {file: result for file, result in results.items() if isinstance(result, _Reading)}
+    causes = [(file, str(error).removeprefix(str(file))) for file, error in errors.items()]
+    if not readings:
+        raise errors[files[0]] if len(errors) == 1 else InputError("\n".join(_told_once(causes)))
     for message in _told_once(causes):
         logger.warning("skipped %s", message)
-    found = {file: result for file, result in zip(files, results, strict=True) if isinstance(result, Findings)}
-    for message in _told_once([(file, f": {cause}") for file, own in found.items() for cause in own.warnings]):
+    for message in _told_once([(file, f": {cause}") for file, own in readings.items() for cause in own.warnings]):
         logger.warning("%s", message)
-    return merge(list(found.values()), wishes, errors)
+    return merge([part for own in readings.values() for part in own.parts], model, wishes, errors.values())
 
 
 def _told_once(causes: list[tuple[Path, str]]) -> Iterator[str]:
@@ -117,17 +115,32 @@ def _told_once(causes: list[tuple[Path, str]]) -> Iterator[str]:
         yield ", ".join(names[:_FILES_NAMED]) + more + cause
 
 
-def _read(file: Path, encoding: str | None, kind: str | None, *options: Any) -> Findings | InputError:
-    try:
-        document = parse_document(read_bytes(file), str(file), kind or document_type(file), encoding)
-        findings = _findings(document, *options)
-    except InputError as error:
-        return error if str(error).startswith(str(file)) else error.__class__(f"{file}: {error}")
-    return findings._replace(warnings=(*document.warnings, *findings.warnings))
+class _Reading(NamedTuple):
+    parts: list[Findings]
+    warnings: tuple[str, ...]
 
 
-def _findings(document: Document, model: Model, wishes: Wishes, tagger: Tagger, engine: str) -> Findings:
-    findings = find_entries(analyse(document, tagger), document.file, model, wishes, engine)
-    if model.tagset == "penn" and is_foreign(document.text):
-        return findings._replace(warnings=("the text does not look like English, which is all that this model reads",))
-    return findings
+class _Reader(NamedTuple):
+    model: Model
+    wishes: Wishes
+    tagger: Tagger
+    engine: str
+
+    def read_file(
+        self, file: Path, encoding: str | None, kind: str | None, n_jobs: int | None
+    ) -> _Reading | InputError:
+        try:
+            document = parse_document(read_bytes(file), str(file), kind or document_type(file), encoding)
+            reading = self.read(document, n_jobs)
+        except InputError as error:
+            return error if str(error).startswith(str(file)) else error.__class__(f"{file}: {error}")
+        return reading._replace(warnings=(*document.warnings, *reading.warnings))
+
+    def read(self, document: Document, n_jobs: int | None = 1) -> _Reading:
+        parts = spread(self._read_part, parts_of(document), n_jobs, "Reading parts", progress=False)
+        if self.model.tagset == "penn" and is_foreign(document.text):
+            return _Reading(parts, ("the text does not look like English, which is all that this model reads",))
+        return _Reading(parts, ())
+
+    def _read_part(self, part: Document, heading: str | None) -> Findings:
+        return find_terms(analyse(part, self.tagger, heading), part.file, self.model, self.wishes, self.engine)

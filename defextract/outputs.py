@@ -9,10 +9,11 @@ import regex
 from defextract.files import read_head
 
 MADE_BY = "Made by defextract"
+TABLE_HEADER = "Score  Term"
 # The mark in a comment, or an opening that only an output has. Those also cover files of earlier releases.
 _SIGNS = regex.compile(
     rf"(?:<!--|\.\.|%) {MADE_BY}\b"
-    r"|Score  Term +Definition\n|No entries\.(?:\n\Z| Try --top)|#separator:Tab\n"
+    rf"|{TABLE_HEADER} +Definition\n|No entries\.(?:\n\Z| Try --top)|#separator:Tab\n"
     r"|\\newglossaryentry\{[a-z0-9-]+\}\{name=\{"
     r"|<!doctype html>\n<html lang=.*\n(?s:.{0,800}?)"
     r"""(?:<style>body\{font:1rem/1.5 system-ui;max-width:45rem"""

@@ -63,6 +63,28 @@ def test_rules_see_through_modifiers_asides_and_adverbs(text):
     assert "berm" in terms_matching('BREAK a TERM[main-subject] be a ridge "."', text)
 
 
+@pytest.mark.parametrize(
+    ("fact", "text", "term"),
+    [
+        ("named", "Sailors refer to the rising tide as the flood.", "flood"),
+        ("also-named", "This ridge is called a berm, or bench.", "bench"),
+        ("equated", "Most sailors define fetch as a distance.", "fetch"),
+        ("equated", "By fetch we mean a distance.", "fetch"),
+        ("author", "Our sailors define fetch as a distance.", "sailors"),
+        ("meant", "Fetch is defined as a distance.", "distance"),
+        ("mentioned", "We heard the word “fetch” there.", "fetch"),
+        ("restated", "It needs a berm, that is, a ridge.", "berm"),
+        ("predicate", "A coast is emergent if its land has risen.", "emergent"),
+        ("bearer", "A coast is emergent if its land has risen.", "coast"),
+        ("described", "We saw a berm, a ridge that waves build.", "berm"),
+        ("classed", "A berm is a low ridge that waves build.", "berm"),
+        ("head-returns", "A spring tide is a tide with a large range.", "spring tide"),
+    ],
+)
+def test_a_terms_part_in_a_wording(fact, text, term):
+    assert terms_matching(f"TERM[{fact}, complete]", text) == {term}
+
+
 def test_a_formula_is_one_token():
     (sentence,) = analyse(plain_document(r"A set A is small if $|A| < n!$ and x_i \in A^2, a rare case."), as_tagger())
     assert [t.word for t in sentence.tokens if "formula" in t.marks] == ["A", "$|A| < n!$", r"x_i \in A^2"]

@@ -15,8 +15,8 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 
 from defextract import Entry, Glossary, InputError, extract_files, read_document
+from defextract.entry import Source
 from defextract.exports import FORMATS
-from defextract.glossary.entry import Source
 
 
 def entry(term, definition, *aliases):

@@ -7,6 +7,8 @@ from conftest import LESSON, TIDE, python
 
 import defextract
 from defextract import DefextractError, InputError, extract, extract_files
+from defextract.readers.plain import plain_document
+from defextract.text.parts import parts_of
 
 
 @pytest.mark.parametrize(
@@ -21,12 +23,7 @@ from defextract import DefextractError, InputError, extract, extract_files
         ("“Pilot’s chart” means a map of safe channels.", "Pilot’s chart", "a map of safe channels"),
         ('"Harbour dues" means the fees that ships pay.', "Harbour dues", "the fees that ships pay"),
         ("Wave height (WH) is the distance from crest to trough.", "Wave height", "the distance from crest to trough"),
-        pytest.param(
-            "Roe et al. [2009] define scour as local loss of sediment.",
-            "scour",
-            "local loss of sediment",
-            marks=pytest.mark.xfail(strict=True, reason="The training passages hold too few definitions of this form."),
-        ),
+        ("Roe et al. [2009] define scour as local loss of sediment.", "scour", "local loss of sediment"),
         ("A set is a group of large waves.[3 7 11 19 23 41 56 60 77 81]", "set", "a group of large waves"),
         ("They lay “riprap”—a layer of loose stone on a bank.", "riprap", "a layer of loose stone on a bank"),
         ("Conden-\nsation is the change of vapour to liquid.", "Condensation", "the change of vapour to liquid"),
@@ -139,10 +136,31 @@ def test_engines_workers_threads_and_pickling_change_nothing(write):
 
 def test_matching_a_long_text_in_parts_changes_nothing(monkeypatch):
     expected = extract_files([LESSON], top=30)
-    monkeypatch.setattr("defextract.model.model._ROWS_AT_ONCE", 37)
+    monkeypatch.setattr("defextract.rules.rule_set._ROWS_AT_ONCE", 40)
     found = extract_files([LESSON], top=30)
     assert found == expected
     assert [(entry.score, entry.rules) for entry in found] == [(entry.score, entry.rules) for entry in expected]
+
+
+def test_a_long_book_is_read_in_parts_with_the_same_result_for_any_workers(write):
+    filler = "We walked along the coast for a day, and then we had tea at home.\n\n" * 3200
+    late = "A dune is a ridge of sand that the wind has built."
+    text = f"# Tides\n\n{TIDE} We sat on a dune.\n\n{filler * 2}{late}\n\n# Reefs\n\nTides are movements of the sea."
+    book = write("book.txt", text)
+    assert len(parts_of(defextract.read_document(book))) == 2
+    glossary = extract_files(book)
+    assert glossary == extract_files(book, n_jobs=2) and {entry.term for entry in glossary} == {"tide", "dune"}
+    dune = glossary["dune"]
+    assert (text[dune.source.start : dune.source.end], dune.source.heading) == (late, "Tides")
+    assert glossary["tide"].alternatives[0].source.heading == "Reefs"
+    assert ("early", "dune") in [problem[:2] for problem in glossary.problems]
+
+
+def test_a_part_starts_at_a_heading_if_one_is_near():
+    filler = "We walked along the coast for a day, and then we had tea at home.\n\n"
+    document = plain_document(f"{filler * 3500}# Reefs\n\n{filler * 2900}")
+    _, (second, heading) = parts_of(document)
+    assert (second.blocks[0].kind, heading) == ("heading", None)
 
 
 def test_a_string_is_never_a_path():

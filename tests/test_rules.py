@@ -8,6 +8,7 @@ from defextract import RuleError, match, parse_rule, tag
 from defextract.evolution import Grammar
 from defextract.rules import Rule, simplify, token_string
 from defextract.rules.engines import make_matcher
+from defextract.rules.rule_set import RuleSet, fits
 from defextract.rules.table import Table
 from defextract.rules.tree import combine, option, star
 from defextract.text.mentions import find_mentions
@@ -74,6 +75,16 @@ def rows(rule, table, engine="bits"):
 @given(CASES)
 def test_the_engines_agree(case):
     assert rows(*case) == rows(*case, "regex")
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(rules([*LEAVES, *["TERM", "TERM[def-after]", "TERM[first, whole]", "{", "}", "BREAK"] * 2]), max_size=12),
+    st.sampled_from([TERM_TABLE, SPAN_TABLE, SPAN_TABLE.take(np.arange(3200) % len(SPAN_TABLE))]),
+)
+def test_many_rules_at_once_match_as_each_does_alone(many, table):
+    many = list(filter(fits, many))
+    assert [own.tolist() for own in RuleSet(many).firings(table)] == [rows(rule, table) for rule in many]
 
 
 @settings(max_examples=600)

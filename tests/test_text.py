@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +6,7 @@ from hypothesis import strategies as st
 import defextract
 from defextract import InputError, tag
 from defextract.readers.plain import plain_document
+from defextract.text import english
 from defextract.text.analysis import analyse
 from defextract.text.facts import FACT_INDEX
 from defextract.text.mentions import find_mentions
@@ -104,3 +106,15 @@ def test_a_sentence_past_the_limit_is_refused():
 def test_what_is_not_sentences_is_named(wrong):
     with pytest.raises(InputError, match="must be"):
         tag(wrong)
+
+
+def test_the_tagger_finds_the_best_path_for_each_sentence_of_a_batch():
+    crf, sentences = (
+        english._bundled(),
+        [["Waves", "break", "ships"], [], ["Time", "flies"], ["that"], ["that", "can", "can"]],
+    )
+    for words, tags in zip(sentences, crf(sentences), strict=True):
+        totals = np.zeros(())
+        for at, scores in enumerate(crf._scores(["", "", *words, "", ""])[2:-2]):
+            totals = totals[..., None] + scores + (crf.transitions if at else 0)
+        assert tags == [crf.tags[at] for at in np.unravel_index(totals.argmax(), totals.shape)]

@@ -34,7 +34,9 @@ Encoding = Annotated[str | None, Option(help="That of text files, if it is not U
 Type = Annotated[str | None, Option(help="Read as this type, such as md or html, whatever the extension.")]
 Tagger = Annotated[str | None, Option(help='"english", "words" (no tags) or "spacy:PIPELINE".')]
 Engine = Annotated[str, Option(help='"bits" or "regex". They give the same result.')]
-Jobs = Annotated[int, Option("--jobs", "-j", help="Workers for independent files, runs or folds; -1 for all.")]
+Jobs = Annotated[
+    int, Option("--jobs", "-j", help="Workers for files, the parts of a long one, runs or folds; -1 for all.")
+]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 TextColumn = Annotated[str | None, Option(help="A table's column of sentences.")]
 LabelColumn = Annotated[str | None, Option(help="A table's column of labels.")]

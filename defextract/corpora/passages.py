@@ -14,10 +14,10 @@ from defextract.stored import Fields, parse_json
 from defextract.text.analysis import analyse
 from defextract.text.document import Document
 from defextract.text.sentence import Sentence
+from defextract.text.sequence import Range
 from defextract.text.tagging import Tagger
 
 GRADES = ("clear", "partial")
-Range = tuple[int, int]
 
 
 class Label(NamedTuple):
@@ -79,8 +79,9 @@ def _label(fields: Fields, text: str) -> Label:
     fields.only("term", "definition", "grade", "term_span", "definition_span")
     words, hint = {name: fields.get(name, str) for name in ("term", "definition")}, _offset(fields, "definition_span")
     places = {name: _places(phrase, text, is_term=name == "term") for name, phrase in words.items()}
-    for name in [name for name, found in places.items() if not found]:
-        raise fields.fault(f"the {name} {json.dumps(words[name][:60], ensure_ascii=False)} is not in the document")
+    for name, found in places.items():
+        if not found:
+            raise fields.fault(f"the {name} {json.dumps(words[name][:60], ensure_ascii=False)} is not in the document")
 
     def nearest(name: str, offset: int) -> Range:
         return min(places[name], key=lambda span: abs(span[0] - offset))

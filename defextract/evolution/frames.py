@@ -1,4 +1,4 @@
-"""Every short run of tokens around a term, or around an end of its definition, counted at once.
+"""Every short run of tokens around a term, or around an end of its definition, and every fact, counted at once.
 
 A wording such as "define TERM as" is sure but rare, and random fragments would seldom hit on it.
 """
@@ -11,11 +11,13 @@ import numpy as np
 from defextract.evolution.matches import Matches
 from defextract.rules.objects import CLOSE_ID, CUT_ID, OPEN_ID, TERM_ID
 from defextract.rules.table import Rows
-from defextract.rules.tree import ANY, Rule, combine
+from defextract.rules.tree import ANY, Rule, combine, term
 from defextract.scoring import Floats
+from defextract.text.facts import FACTS
 
 _REACH, _LONGEST = 3, 4
-_BEST_OF_A_SHAPE = 6
+_BEST_OF_A_SHAPE, _BEST_FACTS = 6, 12
+_FACT_NAMES = list(FACTS)
 # A token is named by the first of these kinds that it has: by its word, or by its part of speech.
 _VIEWS = (("break", "word", "form", "class", "tag"), ("break", "class", "form", "tag"))
 _ANCHOR_KINDS = ("term", "open", "close")
@@ -31,6 +33,7 @@ class _Shape(NamedTuple):
 class Frames:
     def __init__(self, matches: Matches) -> None:
         table, self._objects, self._shapes = matches.table, [ANY], []
+        self._facts = matches.facts_by_row.astype(np.float32)
         views = [self._named(matches, kinds) for kinds in _VIEWS]
         for anchor in (TERM_ID, OPEN_ID, CLOSE_ID):
             if len(places := np.flatnonzero(table.ids == anchor)) != len(table):
@@ -60,6 +63,11 @@ class Frames:
     def best(self, slopes: Floats, curves: Floats, penalty: float) -> tuple[list[Rule], list[float]]:
         """The frames whose rows lean one way most, and the log-loss that each would save."""
         found: dict[Rule, float] = {}
+        # Whole numbers add up alike in any order, and so for any number of threads.
+        sums = np.round(64 * np.array([slopes, curves], np.float32)) @ self._facts / 64
+        savings = sums[0] ** 2 / (sums[1] + penalty)
+        for at in np.argsort(-savings, kind="stable")[:_BEST_FACTS].tolist():
+            found[term([_FACT_NAMES[at]])] = float(savings[at])
         for groups, runs in self._shapes:
             savings = np.bincount(groups, slopes) ** 2 / (np.bincount(groups, curves) + penalty)
             savings[(runs == 0).any(axis=1)] = 0

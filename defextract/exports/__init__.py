@@ -8,10 +8,10 @@ from typing import Any
 
 import regex
 
+from defextract.entry import Entry
 from defextract.errors import InputError, check_choice
 from defextract.exports.about import About
 from defextract.files import PathLike
-from defextract.glossary.entry import Entry
 from defextract.markup import printable
 
 # format: the extensions that choose it
@@ -45,6 +45,7 @@ def render(entries: Sequence[Entry], format: str, about: About) -> Any:
     check_choice("format", format, FORMATS)
     if not regex.fullmatch(r"[A-Za-z]{2,8}(?:-[A-Za-z0-9]{1,8})*", about.language):
         raise InputError(f'language must be a code such as "en" or "pt-BR"; got {about.language!r}')
+    # Only now, since some formats load a large library.
     module = importlib.import_module(f"{__name__}.{format}")
     about = About(_line(about.title) or "Glossary", about.language, _line(about.origin))
     return module.render([_cleaned(entry) for entry in entries], about)

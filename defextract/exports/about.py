@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from defextract.glossary.entry import Entry
-from defextract.glossary.names import stem_key
+from defextract.entry import Entry
+from defextract.text.keys import stem_key
 
 
 class About(NamedTuple):

@@ -4,8 +4,8 @@ from html import escape
 
 import regex
 
+from defextract.entry import Entry
 from defextract.exports.about import About
-from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], about: About) -> str:

@@ -3,8 +3,8 @@
 import csv
 import io
 
+from defextract.entry import Entry
 from defextract.exports.about import About
-from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], about: About) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import regex
 
+from defextract.entry import Entry
 from defextract.exports.about import About, citation, name_line
-from defextract.glossary.entry import Entry
 from defextract.markup import element
 
 _STYLE = (

@@ -2,8 +2,8 @@
 
 import json
 
+from defextract.entry import Entry
 from defextract.exports.about import About
-from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], about: About) -> str:

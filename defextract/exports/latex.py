@@ -6,8 +6,8 @@ from functools import cache
 import regex
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from defextract.entry import Entry
 from defextract.exports.about import About, citation
-from defextract.glossary.entry import Entry
 
 _ESCAPES = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},

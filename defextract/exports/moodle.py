@@ -2,9 +2,9 @@
 
 from html import escape
 
+from defextract.entry import Entry
 from defextract.exports.about import About
 from defextract.exports.xml import maker, xml_text
-from defextract.glossary.entry import Entry
 
 _LONGEST_NAME = 255
 _HTML_FORMAT = "1"

@@ -2,9 +2,9 @@
 
 from urllib.parse import quote
 
+from defextract.entry import Entry
 from defextract.exports.about import About
 from defextract.exports.xml import LANGUAGE, maker, xml_text
-from defextract.glossary.entry import Entry
 
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _SKOS = "http://www.w3.org/2004/02/skos/core#"

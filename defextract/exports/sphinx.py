@@ -2,8 +2,8 @@
 
 import regex
 
+from defextract.entry import Entry
 from defextract.exports.about import About, citation, other_names
-from defextract.glossary.entry import Entry
 from defextract.outputs import MADE_BY
 
 

@@ -4,8 +4,8 @@ import shutil
 import textwrap
 from itertools import zip_longest
 
+from defextract.entry import Entry
 from defextract.exports.about import About
-from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], about: About) -> str:

@@ -1,9 +1,9 @@
 """TBX-Basic, version 3, for translation and terminology tools."""
 
+from defextract.entry import Entry
 from defextract.errors import InputError
 from defextract.exports.about import About
 from defextract.exports.xml import LANGUAGE, maker, xml_text
-from defextract.glossary.entry import Entry
 
 
 def render(entries: list[Entry], about: About) -> str:

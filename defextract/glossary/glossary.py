@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any, overload
 
 from defextract import exports, markup
+from defextract.entry import Entry
 from defextract.errors import InputError, UnknownTermError, check_choice, import_extra
 from defextract.files import PathLike, write_text
-from defextract.glossary.entry import Entry
-from defextract.glossary.names import name_key
 from defextract.glossary.problems import Problem
 from defextract.glossary.texts import Text, origin_of
+from defextract.text.keys import name_key
 
 _SHOWN = 30
 ORDERS = ("score", "term", "document")

@@ -3,26 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from functools import lru_cache
 
 import regex
 
 from defextract.corpora.passages import Label
-from defextract.glossary.names import name_key
 from defextract.scoring import covers
-
-_BESIDE_THE_NAME = regex.compile(r"(?i)\([^()]*\)|^(?:an?|the) (?=\w)|[^\w\s]")
+from defextract.text.keys import stem_key
 
 
 class Grade(IntEnum):
     """An entry that matches only a partial label is neither right nor wrong."""
 
     WRONG, MOOT, GOOD = range(3)
-
-
-@lru_cache(maxsize=2**16)
-def bare_name(term: str) -> str:
-    return name_key(_BESIDE_THE_NAME.sub(" ", term))
 
 
 def _words(text: str) -> Counter[str]:
@@ -36,16 +28,16 @@ class AnswerKey:
         self.labels: dict[str, list[Label]] = defaultdict(list)
         self.concepts: dict[str, object] = {}
         for label in labels:
-            self.labels[bare_name(label.term)].append(label)
+            self.labels[stem_key(label.term)].append(label)
             if label.is_clear:
-                self.concepts.setdefault(bare_name(label.term), label.definition_span)
+                self.concepts.setdefault(stem_key(label.term), label.definition_span)
 
     def __len__(self) -> int:
         return len(set(self.concepts.values()))
 
     def grade(self, term: str, definition: str) -> Grade:
         grade = Grade.WRONG
-        for label in self.labels.get(bare_name(term), ()):
+        for label in self.labels.get(stem_key(term), ()):
             given, wanted = _words(definition), _words(label.definition)
             if covers((given & wanted).total(), given.total(), wanted.total()):
                 grade = max(grade, Grade.GOOD if label.is_clear else Grade.MOOT)
@@ -57,7 +49,7 @@ class AnswerKey:
         for term, definition in entries:
             grade = self.grade(term, definition)
             if grade == Grade.GOOD:
-                concept = self.concepts[bare_name(term)]
+                concept = self.concepts[stem_key(term)]
                 grade = Grade.MOOT if concept in found else grade
                 found.add(concept)
             grades.append(grade)

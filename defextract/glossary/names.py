@@ -1,13 +1,11 @@
-"""The names of one term: abbreviations and their long forms, and the key that a lookup uses."""
+"""The names of one term: abbreviations and their long forms."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
-from defextract.text.candidates import term_key
-from defextract.text.lexicon import fold, lemma_of
+from defextract.text.keys import term_key
 from defextract.text.sentence import Sentence
 
 _SHORT = regex.compile(r"(?=(?:\p{Ll}?\d?\p{Lu}){2}|\p{Lu}\w*\p{Lu})[\w&]{2,10}")
@@ -18,23 +16,6 @@ class Abbreviation(NamedTuple):
     short: str
     long: str
     long_key: str
-
-
-@lru_cache(maxsize=2**16)
-def name_key(name: str) -> str:
-    """Equal for spellings that differ in case, number, hyphens or quotes. It needs no tagger."""
-    words = regex.findall(r"[^\s\-'\"]+", fold(name).replace("–", " "))
-    return " ".join(lemma_of(word, "NNS") for word in words)
-
-
-@lru_cache(maxsize=2**16)
-def stem_key(name: str) -> str:
-    """Equal also for the forms of a verb, and for a name with and without an article or an aside."""
-    words = name_key(regex.sub(r"(?i)^(?:an?|the) (?=\w)| \([^()]*\)| ?['’]s\b", "", name)).split()
-    return " ".join(
-        lemma_of(word, "VBG" if word.endswith("ing") else "VBN") if word.endswith(("ing", "ed")) else word
-        for word in words
-    )
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

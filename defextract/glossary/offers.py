@@ -1,23 +1,23 @@
 """What each kind of model offers for a document: terms in order, and the places that define them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from defextract.glossary.names import stem_key
 from defextract.glossary.ranking import Vote, mention_votes, site_votes
 from defextract.model.definitions import DefinitionModel, Judged, values_of
 from defextract.model.loading import english
 from defextract.model.model import Model
 from defextract.rules.table import Rows
 from defextract.scoring import Floats, sigmoid
-from defextract.text.candidates import Candidate, leading_phrase, term_key
+from defextract.text.candidates import Candidate, leading_phrase
 from defextract.text.facts import FACT_INDEX, FACTS
+from defextract.text.keys import stem_key, term_key
 from defextract.text.mentions import Mentions, find_mentions
 from defextract.text.outline import Flags
 from defextract.text.sentence import Sentence
-from defextract.text.sites import Site, Sites, find_sites, sites_of
+from defextract.text.sites import Site, find_sites, sites_of
 
 _SITES_A_TERM = 3  # To offer so many terms, a shortlist needs this many times as many sites.
 
@@ -25,7 +25,7 @@ _SITES_A_TERM = 3  # To offer so many terms, a shortlist needs this many times a
 class Details(NamedTuple):
     """For some rows: their sites with defining words, what the model saw, and the rows that each rule fires on."""
 
-    sites: Sites
+    sites: list[Site]
     seen: list[Site]
     firings: list[Rows]
 
@@ -64,7 +64,7 @@ def offers(
         chosen, bundled = mentions.take(rows), english()
         ((sites, _),) = bundled.with_spans([sites_of(document, chosen).classed(bundled.classes)], engine)
         seen = [Site.of_mention(mentions, row) for row in rows]
-        return Details(sites, seen, model.firings(model.table_of([chosen]), engine))
+        return Details(list(map(sites.site, range(len(rows)))), seen, model.firings(model.table_of([chosen]), engine))
 
     def forms(key: str) -> list[str]:
         return [mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in rows_of[key]]
@@ -98,18 +98,20 @@ def _of_definitions(
 
     def details(rows: list[int]) -> Details:
         sites = judged.sites.take(np.array(rows, int))
-        return Details(sites, [sites.site(at) for at in range(len(rows))], model.site_firings([sites], engine))
+        seen = list(map(sites.site, range(len(rows))))
+        return Details(seen, seen, model.site_firings([sites], engine))
 
     def forms(key: str) -> list[str]:
         return [everything.phrase(row) for row in rows_of[key]]
 
-    first_uses = _first_uses(document, everything.keys.tolist(), everything.roles.numbers.tolist(), everything.facts)
+    first_uses = _first_uses(document, everything.keys, everything.roles.numbers, everything.facts)
     return Offers(votes, log_odds, [float(worth[vote.rows].max()) for vote in votes], details, forms, first_uses)
 
 
-def _first_uses(document: Sequence[Sentence], keys: list[str], numbers: list[int], facts: Flags) -> dict[str, int]:
-    rows = np.flatnonzero(facts[FACT_INDEX["first-whole"]])[::-1].tolist()
-    return {keys[row]: numbers[row] for row in rows if document[numbers[row]].place.kind != "heading"}
+def _first_uses(document: Sequence[Sentence], keys: Any, numbers: Any, facts: Flags) -> dict[str, int]:
+    in_body = np.array([sentence.place.kind != "heading" for sentence in document], bool)[numbers]
+    rows = np.flatnonzero(facts[FACT_INDEX["first-whole"]] & in_body)[::-1]
+    return dict(zip(np.asarray(keys, object)[rows].tolist(), np.asarray(numbers)[rows].tolist(), strict=True))
 
 
 def _ranges_of(document: Sequence[Sentence], stems: frozenset[str]) -> Iterator[tuple[int, Candidate]]:

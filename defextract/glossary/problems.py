@@ -1,14 +1,15 @@
 """What an editor would want to mend in the documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import regex
 
-from defextract.glossary.entry import Entry, Source
-from defextract.glossary.names import name_key
+from defextract.entry import Entry, Source
+from defextract.text.keys import name_key
 
 KINDS = ("undefined", "conflicting", "early")
+_WORD = regex.compile(r"\w{4,}")
 _SURE = 0.5  # The score from which a second definition counts as one.
 _ALIKE = 0.5  # Definitions that share this much of the shorter one's words say the same.
 
@@ -29,19 +30,19 @@ class Problem(NamedTuple):
         }[self.kind]
 
 
-def problems_of(entry: Entry, first_use: Source | None, files: Sequence[str | None]) -> Iterator[Problem]:
-    """`first_use` is a paragraph's place, and `files` are in the order in which they are read."""
+def problems_of(entry: Entry, first_use: Source | None, order: Mapping[str | None, int]) -> Iterator[Problem]:
+    """`first_use` is a paragraph's place, and `order` numbers the files as they are read."""
     others = [other for other in entry.alternatives if other.score >= _SURE]
     for other in [other for other in others if not _alike(entry, other)][:1]:
         yield Problem("conflicting", entry.term, (entry.source, other.source))
-    defined = min((own.source for own in (entry, *others)), key=lambda source: (files.index(source.file), source.start))
-    if first_use and (files.index(first_use.file), first_use.end) < (files.index(defined.file), defined.start):
+    defined = min((own.source for own in (entry, *others)), key=lambda source: (order[source.file], source.start))
+    if first_use and (order[first_use.file], first_use.end) < (order[defined.file], defined.start):
         yield Problem("early", entry.term, (first_use, defined))
 
 
 def _alike(one: Entry, other: Entry) -> bool:
     mine, theirs = (
-        {name_key(word) for word in regex.findall(r"\w{4,}", entry.definition)} - set(name_key(entry.term).split())
+        {name_key(word) for word in _WORD.findall(entry.definition)} - set(name_key(entry.term).split())
         for entry in (one, other)
     )
     return len(mine & theirs) >= _ALIKE * min(len(mine), len(theirs))

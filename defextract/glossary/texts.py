@@ -6,18 +6,35 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from defextract.entry import Source
 from defextract.text.sentence import Sentence
 
 
-class Text(NamedTuple):
-    """Each sentence is its words, then the rest of its `Source`: start, end, page and heading."""
+class Line(NamedTuple):
+    """A sentence's words, then the rest of its `Source`. `block_end` is where its paragraph ends."""
 
+    words: str
+    start: int
+    end: int
+    page: int | None
+    heading: str | None
+    block_end: int
+
+
+class Text(NamedTuple):
     file: str | None
-    sentences: list[tuple[str, int, int, int | None, str | None]]
+    lines: list[Line]
 
     @classmethod
     def of(cls, file: str | None, sentences: Sequence[Sentence]) -> "Text":
-        return cls(file, [(s.text, *s.source_span(), s.place.page, s.place.heading) for s in sentences])
+        pairs = [(sentence, sentence.source_span()) for sentence in sentences]
+        ends = {sentence.place.block: end for sentence, (_, end) in pairs}
+        return cls(file, [Line(s.text, *span, s.place.page, s.place.heading, ends[s.place.block]) for s, span in pairs])
+
+    def rest_of_block(self, number: int) -> Source:
+        """From the start of a sentence to the end of its paragraph."""
+        line = self.lines[number]
+        return Source(self.file, line.start, line.block_end, line.page, line.heading)
 
 
 def origin_of(files: Sequence[str | None], content: str) -> str:

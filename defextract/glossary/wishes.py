@@ -13,8 +13,10 @@ import regex
 
 from defextract.errors import InputError, check_count
 from defextract.files import read_text
-from defextract.glossary.names import distinct_names, name_key
+from defextract.glossary.names import distinct_names
+from defextract.outputs import TABLE_HEADER
 from defextract.stored import parse_json
+from defextract.text.keys import name_key
 
 _MARKDOWN_ENTRY = regex.compile(r"^[-*] \*\*(.+?)\*\*", regex.M)
 _LISTS = ("", ".txt", ".text", ".lst", ".dic", ".md", ".markdown")
@@ -47,8 +49,8 @@ def term_list(given: Any, name: str) -> list[str]:
     if not isinstance(given, Iterable):
         raise InputError(f"{name} must be a list of terms, a glossary or a file; got {given!r:.60}")
     names: list[Any] = [getattr(item, "term", item) for item in given]
-    for item in (item for item in names if not isinstance(item, str)):
-        raise InputError(f"{name} must hold only text; got {item!r:.60}")
+    if others := [item for item in names if not isinstance(item, str)]:
+        raise InputError(f"{name} must hold only text; got {others[0]!r:.60}")
     return distinct_names(filter(None, (" ".join(item.split()) for item in names)))
 
 
@@ -72,7 +74,7 @@ def _read(path: Path) -> list[Any]:
         signs = max(",;\t", key=text.partition("\n")[0].count)
         names = [row[0].removeprefix("'") for row in csv.reader(io.StringIO(text), delimiter=signs) if row]
         return names[1:] if names and names[0].lower() in ("term", "terms") else names
-    if kind not in _LISTS or text.startswith("Score  Term"):
+    if kind not in _LISTS or text.startswith(TABLE_HEADER):
         raise InputError(
             f"{path}: terms are read from text with one a line, or from a glossary as JSON, CSV or Markdown"
         )

@@ -1,5 +1,7 @@
 """A model of definitions. Its rules say where a phrase is defined, by which words, and how much it matters."""
 
+import json
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,10 +16,9 @@ from defextract.model.explanation import Contribution, Explanation
 from defextract.model.model import NO_TERM, Model
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats, covers, sigmoid
-from defextract.text.facts import FACT_INDEX
+from defextract.text.facts import FACT_INDEX, SENTENCE_FACTS
 from defextract.text.outline import Flags
 from defextract.text.quoting import Quotation
-from defextract.text.roles import ROLE_FACTS
 from defextract.text.sentence import Sentence
 from defextract.text.sites import Site, Sites, find_sites
 from defextract.text.standing import STANDING_FACTS, Standing
@@ -25,7 +26,8 @@ from defextract.text.standing import STANDING_FACTS, Standing
 # How much the exact words count when a span is chosen, beside the chance that it holds enough of them.
 _EXACTNESS = 0.3
 _LEAST_CHANCE = 1e-3
-SHORTLISTED = -4.2  # The log-odds of a place whose value is just `shortlist`: a chance of 1.5%.
+SHORTLISTED = -2.9  # The log-odds of a place whose value is just `shortlist`: a chance of 5%.
+_SCREENED_A_SITE = 5  # To fill a shortlist, a screen lets so many times as many sites pass.
 _SUREST = 0.95
 # Where an author styles key terms throughout, a weak definition counts against one of those only to this power.
 _KEYED_POWER = 0.25
@@ -45,18 +47,39 @@ class DefinitionModel(Model):
     Those that see only the term's place come first. Where they reach `shortlist`, the model `spans` chooses the
     defining words. The doubt about that choice is taken off, and the rules that name those words are added.
     `importance` adds its rules to a site's log-odds to say whether an author would mark the term.
+
+    `screen` only saves time: the rules of place never see a site that it rejects. It knows just the rules whose
+    `checksum` is `screen_for`, so any change to those turns it off.
     """
 
     unit: str = "definition"
     shortlist: float = 0.0
     spans: Model = field(default_factory=lambda: Model((), 0.0, unit="span"))
     importance: Model | None = None
+    screen: Model | None = None
+    screen_for: str = ""
 
     def stages(self) -> dict[str, Model]:
-        return {"spans": self.spans, **({"importance": self.importance} if self.importance else {})}
+        stages = {"spans": self.spans, "importance": self.importance, "screen": self.screen if self.screens else None}
+        return {name: stage for name, stage in stages.items() if stage}
 
     def to_dict(self) -> dict[str, Any]:
-        return {"shortlist": self.shortlist, **super().to_dict()}
+        return {
+            "shortlist": self.shortlist,
+            **({"screen_for": self.screen_for} if self.screens else {}),
+            **super().to_dict(),
+        }
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of all that decides a place's value, and whether that is enough."""
+        rules = [(str(weighted.rule), weighted.weight) for weighted in self.part(of_words=False).rules]
+        classes = sorted((name, sorted(words)) for name, words in self.classes.items())
+        return f"{zlib.crc32(json.dumps([rules, classes, self.shortlist]).encode()):08x}"
+
+    @property
+    def screens(self) -> bool:
+        return self.screen is not None and self.screen_for == self.checksum
 
     def part(self, of_words: bool) -> Model:
         """The rules that name the defining words, or those that don't."""
@@ -85,12 +108,21 @@ class DefinitionModel(Model):
         self, documents: Sequence[Sites], engine: str = "bits", least: int = 0, also: Sequence[Flags] | None = None
     ) -> list[Judged]:
         """The likely and the styled sites with their defining words, before the rules that name those words."""
+        needed = [
+            sites.facts[FACT_INDEX["styled"]] | (also[at] if also else False) for at, sites in enumerate(documents)
+        ]
+        if self.screen and self.screens:
+            values = (self.screen.values(Table.of_facts(sites.facts), engine) for sites in documents)
+            passing = [
+                _best(own, self.screen.threshold, _SCREENED_A_SITE * least) | must
+                for own, must in zip(values, needed, strict=True)
+            ]
+            documents = [sites.take(rows) for sites, rows in zip(documents, passing, strict=True)]
+            needed = [must[rows] for must, rows in zip(needed, passing, strict=True)]
         kept = []
-        places = values_of(self.part(of_words=False), documents, engine)
-        for sites, values, asked in zip(documents, places, also or [np.zeros(1, bool)] * len(documents), strict=True):
-            chosen = (values >= self.shortlist) | sites.facts[FACT_INDEX["styled"]] | asked
-            chosen[np.argsort(-values, kind="stable")[:least]] = True
-            kept.append(Judged(sites.take(chosen), values[chosen]))
+        for sites, own, must in zip(documents, values_of(self.part(False), documents, engine), needed, strict=True):
+            chosen = _best(own, self.shortlist, least) | must
+            kept.append(Judged(sites.take(chosen), own[chosen]))
         worded = self.with_spans([sites for sites, _ in kept], engine)
         return [self._doubted(*pair, values) for pair, (_, values) in zip(worded, kept, strict=True)]
 
@@ -133,7 +165,11 @@ class DefinitionModel(Model):
     def completed(self, site: Site) -> Sites:
         """A stored site as this model sees it. One from another kind of model gets the facts and words it lacks."""
         sites = site.as_sites().classed(self.classes)
-        return sites if sites.has_spans else self.shortlists([sites.knowing(ROLE_FACTS, sites.roles)], least=1)[0].sites
+        return (
+            sites
+            if sites.has_spans
+            else self.shortlists([sites.knowing(SENTENCE_FACTS, sites.roles)], least=1)[0].sites
+        )
 
     def firings_at(self, sites: Sequence[Site]) -> tuple[list[Rows], Floats]:
         completed = [self.completed(site) for site in sites]
@@ -187,6 +223,14 @@ def values_of(model: Model, documents: Sequence[Sites], engine: str = "bits") ->
     """The sum of a stage's rules for each site of each document."""
     values = model.values(Table.of_sites(documents), engine)
     return [values[start:end] for start, end in pairwise(np.cumsum([0, *map(len, documents)]))]
+
+
+def _best(values: Floats, threshold: float, least: int) -> Flags:
+    """Those that reach the threshold, and the next best until there are `least`."""
+    chosen = values >= threshold
+    if chosen.sum() < least:
+        chosen[np.argsort(-values, kind="stable")[:least]] = True
+    return chosen
 
 
 def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Floats]:

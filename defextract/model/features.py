@@ -58,8 +58,7 @@ def feature_rows(feature: Feature, matcher: Matcher) -> Rows:
 
 def firings_of(features: tuple[Feature, ...], table: Table, engine: str) -> list[Rows]:
     """For each feature, the rows that it fires on."""
-    rule_set = _rule_set(features) if engine == "bits" and RuleSet.takes(table) else None
-    if rule_set:
+    if engine == "bits" and RuleSet.takes(table) and (rule_set := _rule_set(features)):
         return rule_set.firings(table)
     if len(table) <= _ROWS_AT_ONCE:
         matcher = make_matcher(table, engine)

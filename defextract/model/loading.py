@@ -50,7 +50,7 @@ def _model(fields: Fields, functions: Functions) -> Model:
     if fields.get("unit", str, "sentence", ("sentence", "term", "definition")) != "definition":
         fields.only(*_STAGE_FIELDS, "gate")
         return _stage(fields, functions, Model, gate=_inner(fields, "gate", functions, ("sentence", "term")))
-    fields.only(*_STAGE_FIELDS, "shortlist", "spans", "importance")
+    fields.only(*_STAGE_FIELDS, "shortlist", "spans", "importance", "screen", "screen_for")
     fields.get("spans", dict)
     return _stage(
         fields,
@@ -59,6 +59,8 @@ def _model(fields: Fields, functions: Functions) -> Model:
         shortlist=fields.get("shortlist", float),
         spans=_inner(fields, "spans", functions, ("span",)),
         importance=_inner(fields, "importance", functions, ("definition",)),
+        screen=_inner(fields, "screen", functions, ("definition",)),
+        screen_for=fields.get("screen_for", str, ""),
     )
 
 

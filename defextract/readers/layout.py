@@ -42,6 +42,8 @@ def _guessed(paragraph: Paragraph) -> Paragraph:
 
 
 def _share(paragraph: Paragraph, mark: str) -> float:
+    if not any(mark in run.marks for run in paragraph.runs):
+        return 0.0
     sizes = [(len("".join(run.text.split())), run.marks) for run in paragraph.runs if HIDDEN not in run.marks]
     return sum(size for size, marks in sizes if mark in marks) / max(sum(size for size, _ in sizes), 1)
 

@@ -17,6 +17,7 @@ _MARKUP = regex.compile(
     r"(?P<wrap>[^\S\r\n\f\v\u2028\u2029]*(?:\r\n|[\r\n\f\v\u2028\u2029]))"
     r"|(?<![\w*])(?P<sign>\*\*|__|_|\*)(?=\w)(?P<inside>[^*_]{1,200}?)(?<=\S)(?P=sign)(?![\w*])"
 )
+_MARKUP_SIGN = regex.compile(r"[*_\r\n\f\v\u2028\u2029]")  # A quick look for one spares many the search above.
 _HIDDEN = frozenset([HIDDEN])
 
 
@@ -51,7 +52,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 def _paragraph(text: str, offset: int) -> Element:
     done = hashes.end() if (hashes := _HASHES.match(text)) else 0
     runs = [Run(text[:done], _HIDDEN)]
-    for match in _MARKUP.finditer(text, done):
+    for match in _MARKUP.finditer(text, done) if _MARKUP_SIGN.search(text) else ():
         runs.append(Run(text[done : match.start()]))
         if match["wrap"]:
             runs.append(Run(match[0], frozenset([WRAP])))

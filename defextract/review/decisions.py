@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from defextract.entry import Entry, Source
 from defextract.files import PathLike, write_text
-from defextract.glossary.entry import Entry, Source
 from defextract.glossary.glossary import Glossary
-from defextract.glossary.names import distinct_names, name_key
+from defextract.glossary.names import distinct_names
 from defextract.review.evidence import read_site, site_fields
 from defextract.stored import Fields
+from defextract.text.keys import name_key
 from defextract.text.sites import Site
 
 FORMAT, VERSION = "defextract-review", 2

@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from defextract.entry import Entry
 from defextract.files import PathLike, write_text
-from defextract.glossary.entry import Entry
 from defextract.glossary.glossary import Glossary
 from defextract.markup import html
 from defextract.review.decisions import UNDECIDED, Decisions, decision, read_decisions
@@ -33,7 +33,10 @@ def write_review_page(
         "found": Decisions(tuple(decision(entry, UNDECIDED) for entry in glossary), glossary._origin).to_dict(),
         "shown": [_shown(entry) for entry in glossary],
         "carried": decisions.to_dict()["entries"] if decisions else [],
-        "texts": glossary._texts,
+        "texts": [
+            [text.file, [[line.words, line.start, line.end, line.page, line.heading] for line in text.lines]]
+            for text in glossary._texts
+        ],
         "title": "Glossary" if title == "Glossary review" else title,
     }
     script = "".join((_HERE / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)

@@ -2,8 +2,8 @@
 
 from defextract.rules.engines import match
 from defextract.rules.parsing import parse_rule
-from defextract.rules.patterns import token_string
 from defextract.rules.simplifying import simplify
+from defextract.rules.token_strings import token_string
 from defextract.rules.tree import Rule
 
 __all__ = ["Rule", "match", "parse_rule", "simplify", "token_string"]

@@ -1,6 +1,6 @@
 """What rules see of a term in its place, and of a term with its defining words."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Layout(NamedTuple):
 def _steps(kept: Flags, places: Places, offsets: Places) -> Places:
     """For each place, the kept places at these distances. Beyond either end lies the first or the last break."""
     steps = kept.nonzero()[0]
-    return steps[np.clip(np.searchsorted(steps, places)[:, None] + offsets, 0, len(steps) - 1)]
+    return steps.take((kept.cumsum() - kept).take(places)[:, None] + offsets, mode="clip")
 
 
 def layout_of(sites: Sites) -> Layout:
@@ -41,13 +41,12 @@ def layout_of(sites: Sites) -> Layout:
 def _term_layout(roles: Roles) -> Layout:
     """The skeleton of the term's sentence, and the opening of the next. Only a term inside brackets sees any."""
     outline, starts, ends = roles.outline, roles.starts, roles.ends
-    bracketed = outline.in_aside[starts, None]
+    bracketed = outline.in_aside[starts]
 
     def steps(places: Places, offsets: Places) -> Places:
-        inner, outer = (
-            _steps(kept, places, offsets) for kept in (outline.skeleton, outline.skeleton & ~outline.in_aside)
-        )
-        return np.where(bracketed, inner, outer)
+        found = _steps(outline.skeleton & ~outline.in_aside, places, offsets)
+        found[bracketed] = _steps(outline.skeleton, places[bracketed], offsets)
+        return found
 
     before, after = steps(starts, np.arange(-_BEFORE, 0)), steps(roles.resumes, np.arange(_AFTER))
     breaks = outline.has("|")
@@ -92,12 +91,10 @@ def _span_layout(spans: Spans) -> Layout:
         return (near >= edges[:, None]) & (previous < edges[:, None])
 
     # Before each token there may stand a closing brace, a cut and an opening brace.
-    slots: list[tuple[Any, Flags]] = [
-        (CLOSE_AT, crosses(spans.ends)),
-        (CUT_AT, count_between(kept, reached, near) > 0),
-        (OPEN_AT, crosses(spans.starts)),
-        (np.where(is_term, TERM_AT, near), fresh),
-    ]
-    grid = np.stack([np.broadcast_to(places, near.shape) for places, _ in slots], axis=2)
-    shown = np.stack([flags for _, flags in slots], axis=2)
-    return Layout.of(grid.reshape(len(near), -1), shown.reshape(len(near), -1))
+    shown = np.stack(
+        [crosses(spans.ends), count_between(kept, reached, near) > 0, crosses(spans.starts), fresh], axis=2
+    )
+    cells, slots = np.divmod(np.flatnonzero(shown), shown.shape[2])
+    signs = np.array([CLOSE_AT, CUT_AT, OPEN_AT, 0])[slots]
+    places = np.where(signs < 0, signs, np.where(is_term, TERM_AT, near).take(cells))
+    return Layout(places, np.bincount(cells // near.shape[1], minlength=len(near)))

@@ -18,10 +18,16 @@ SUFFIX_SIZES = (2, 3, 4)
 
 @lru_cache(maxsize=2**16)
 def objects_of(token: Token) -> tuple[Rule, ...]:
+    return tuple(Rule(kind, value) for kind, value in names_of(token))
+
+
+@lru_cache(maxsize=2**16)
+def names_of(token: Token) -> tuple[tuple[str, str], ...]:
+    """The kind and the value of each. These are far cheaper to make and to keep than rules."""
     if token in STAND_INS:
-        return STAND_INS[token]
+        return tuple(item[:2] for item in STAND_INS[token])
     if token.word == BREAK_WORD:
-        return (BREAK, *(Rule("mark", name) for name in sorted(token.marks)))
+        return (BREAK[:2], *(("mark", name) for name in sorted(token.marks)))
     word = fold(token.word)
     marks = sorted(token.marks | {FORMULA} if is_symbol(token) else token.marks)
     if token.word[:1].isupper():
@@ -34,16 +40,14 @@ def objects_of(token: Token) -> tuple[Rule, ...]:
         marks.append("long")
     if word.isalpha() and (rate := book_rates().get(word, 0)) < 60:
         marks += ["uncommon", "rare"] if rate < 4 else ["uncommon"]
-    words = dict.fromkeys([fold(token.lemma) or word, word]) if word[:1].isalpha() else ()
-    return tuple(
-        dict.fromkeys(
-            [
-                *(Rule("word", value) for value in words),
-                Rule("form", word),
-                *(Rule("suffix", word[-size:]) for size in SUFFIX_SIZES if len(word) > size + 1 and word.isalpha()),
-                *([Rule("tag", token.tag)] if token.tag else []),
-                *(Rule("class", name) for name in CLASSES_OF_TAG.get(token.tag, ())),
-                *(Rule("mark", name) for name in marks),
-            ]
-        )
-    )
+    found = [("word", fold(token.lemma) or word), ("word", word)] if word[:1].isalpha() else []
+    found.append(("form", word))
+    if word.isalpha():
+        found += [("suffix", word[-size:]) for size in SUFFIX_SIZES if len(word) > size + 1]
+    return (*dict.fromkeys(found), *_shared_names(token.tag, *marks))
+
+
+@lru_cache(maxsize=2**12)
+def _shared_names(tag: str, *marks: str) -> tuple[tuple[str, str], ...]:
+    of_tag = [("tag", tag), *(("class", name) for name in CLASSES_OF_TAG.get(tag, ()))] if tag else []
+    return (*of_tag, *(("mark", name) for name in dict.fromkeys(marks)))

@@ -1,15 +1,12 @@
 """A rule's text form."""
 
 import json
-from typing import TYPE_CHECKING
 
 import regex
 
+from defextract.rules.node import Node
 from defextract.text.outline import BREAK_MARKS
 from defextract.text.tagsets import PENN_NAMES, WORD_CLASSES
-
-if TYPE_CHECKING:
-    from defextract.rules.tree import Rule
 
 KEYWORDS = {
     "any": "any",
@@ -43,7 +40,7 @@ _OPERATORS = {
 }
 
 
-def rule_text(rule: "Rule", context: int = -1) -> str:
+def rule_text(rule: Node, context: int = -1) -> str:
     if not rule.parts:
         return _leaf_text(rule.kind, rule.value)
     binding, sign = _OPERATORS[rule.kind]

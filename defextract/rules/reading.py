@@ -1,14 +1,11 @@
 """A rule in plain English."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from defextract.rules.node import Node
 from defextract.rules.printing import MARKS
 from defextract.text.facts import FACTS
 from defextract.text.tagsets import CLASSES, PENN_NAMES
-
-if TYPE_CHECKING:
-    from defextract.rules.tree import Rule
 
 _PLAIN = {
     "any": "any word",
@@ -23,11 +20,11 @@ _PLAIN = {
 }
 
 
-def rule_reading(rule: "Rule") -> str:
+def rule_reading(rule: Node) -> str:
     facts = [FACTS[name] for name in rule.value.split()] if rule.kind == "term" else None
     if facts:
         return f"The term {_listed(facts, 'and')}."
-    text = "; and, anywhere, ".join(_reading(part, top=True) for part in rule.conjuncts)
+    text = "; and, anywhere, ".join(_reading(part, top=True) for part in (rule.parts if rule.kind == "and" else [rule]))
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -41,7 +38,7 @@ def _counted(part: str, count: int) -> list[str]:
     return [part] * count
 
 
-def _reading(rule: "Rule", top: bool = False) -> str:
+def _reading(rule: Node, top: bool = False) -> str:
     kind, value = rule.kind, rule.value
     parts = [_reading(part) for part in rule.parts]
     match kind:

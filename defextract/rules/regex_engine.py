@@ -10,6 +10,7 @@ import regex
 
 from defextract import limits
 from defextract.errors import RuleError
+from defextract.rules.node import Node
 from defextract.rules.patterns import pattern_of
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import ANY, NP, NP_MEANING, TOKEN_KINDS, Rule
@@ -32,11 +33,13 @@ class TokenString:
             codes[found], used = used + split, used + len(distinct)
         codes = np.unique(codes, return_inverse=True)[1] + _FIRST_CHARACTER
         codes[codes >= _SURROGATES[0]] += _SURROGATES[1]
-        self._classes = {leaf: _character_class(np.unique(codes[found])) for leaf, found in places.items()}
+        self._classes: dict[Node, str] = {
+            leaf: _character_class(np.unique(codes[found])) for leaf, found in places.items()
+        }
         self.text = np.insert(codes, table.offsets[1:], ord("\n")).astype("<u4").tobytes().decode("utf-32-le")
         self.line_starts = table.offsets + np.arange(len(table))
 
-    def _leaf(self, leaf: Rule) -> str:
+    def _leaf(self, leaf: Node) -> str:
         return _FIXED[leaf.kind] if leaf.kind in _FIXED else self._classes[leaf]
 
     def compile(self, rule: Rule, lazy: bool = False) -> list[regex.Pattern[str]]:

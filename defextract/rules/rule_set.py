@@ -7,13 +7,13 @@ and there the cost of a call for each rule would outweigh that of the matching.
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
 from defextract.arrays import ranges
 from defextract.rules.bit_engine import WORD_BITS, Bits, Walk, word_type
-from defextract.rules.objects import objects_of
+from defextract.rules.objects import names_of
 from defextract.rules.table import Rows, Table
 from defextract.rules.tree import ANY, NP_MEANING, TERM, TOKEN_KINDS, Rule, combine
 from defextract.text.facts import FACT_INDEX
@@ -21,7 +21,7 @@ from defextract.text.outline import Flags
 from defextract.text.sentence import Token
 
 # So that their masks stay in the processor's cache, and their bits fill whole bytes. A power of two is slower.
-_ROWS_AT_ONCE = 1496
+_ROWS_AT_ONCE = 3000
 
 
 def fits(rule: Rule) -> bool:
@@ -42,16 +42,17 @@ class RuleSet:
         self._shapes = {shape: np.array(list(own.values()), int).T for shape, own in shapes.items()}
         # What a rule needs, as numbers: facts first, and then conjuncts.
         numbers = {part: at for at, part in enumerate((p for own in shapes.values() for p in own), len(FACT_INDEX))}
+        self._conjuncts = len(numbers)
         needs = [
             [*(FACT_INDEX[name] for name in _facts(rule)), *(numbers[part] for part in _bare_conjuncts(rule))]
             for rule in rules
         ]
         most = max(map(len, needs), default=1)
         self._needs = np.array([(own * most)[:most] for own in needs], int).reshape(-1, most).T
-        self._sets_with: dict[Rule, list[int]] = defaultdict(list)
+        self._sets_with: dict[tuple[str, str], list[int]] = defaultdict(list)
         for items, number in self._token_sets.items():
             for item in items:
-                self._sets_with[item].append(number)
+                self._sets_with[item[:2]].append(number)
         self._sets_of = lru_cache(maxsize=2**16)(self._find_sets)
 
     def _shape_of(self, rule: Rule, slots: list[int]) -> Rule:
@@ -65,7 +66,8 @@ class RuleSet:
         return rule._replace(parts=tuple(self._shape_of(part, slots) for part in rule.parts))
 
     def _find_sets(self, token: Token) -> tuple[int, ...]:
-        return tuple({number for item in (ANY, *objects_of(token)) for number in self._sets_with.get(item, ())})
+        held = filter(None, map(self._sets_with.get, (ANY[:2], *names_of(token))))
+        return tuple(set(chain.from_iterable(held)))
 
     @staticmethod
     def takes(table: Table) -> bool:
@@ -85,13 +87,24 @@ class RuleSet:
             ids = table.ids[table.offsets[first] :][: lengths.sum()].astype(int)
             stack = _Stack(lengths, len(self._token_sets), counts[ids], sets[ranges(firsts[ids], counts[ids])])
             packed.append(self._fired(stack, table.facts[:, rows]))
-        return [np.unpackbits(bits).view(bool).nonzero()[0] for bits in np.hstack(packed)]
+        return _set_bits(np.hstack(packed))
 
     def _fired(self, stack: "_Stack", facts: Flags) -> Bits:
         """A row of packed bits for each rule."""
-        matched = (stack.matches(shape, slots) for shape, slots in self._shapes.items())
-        holding = np.vstack([np.packbits(flags, axis=1) for flags in (facts, *matched)])
+        matched, done = np.empty((self._conjuncts, len(stack.ends)), bool), 0
+        for shape, slots in self._shapes.items():
+            matched[done : (done := done + slots.shape[1])] = stack.reached(shape, slots)
+        holding = np.vstack([np.packbits(facts, axis=1), np.packbits(matched, axis=1)])
         return np.bitwise_and.reduce(holding[self._needs])
+
+
+def _set_bits(packed: Bits) -> list[Rows]:
+    """For each row of bytes, the bits that are set. Few are, so only the bytes that hold some are unpacked."""
+    cells = np.flatnonzero(packed != 0)
+    bits = np.unpackbits(packed.take(cells)).view(bool).nonzero()[0]
+    edges = bits.searchsorted(8 * cells.searchsorted(packed.shape[1] * np.arange(len(packed) + 1)))
+    columns = (8 * (cells % max(packed.shape[1], 1)))[bits >> 3] + (bits & 7)
+    return [columns[start:end] for start, end in pairwise(edges.tolist())]
 
 
 def _facts(rule: Rule) -> list[str]:
@@ -115,10 +128,10 @@ class _Stack:
         self._masks = np.zeros((size, len(lengths)), word)
         np.add.at(self._masks.ravel(), sets * len(lengths) + np.repeat(rows, counts), np.repeat(bits, counts))
 
-    def matches(self, shape: Rule, slots: Rows) -> Flags:
-        """A row for each conjunct of this shape."""
+    def reached(self, shape: Rule, slots: Rows) -> Bits:
+        """For each conjunct of this shape, where its matches end."""
         self._slots = slots
-        return np.atleast_2d(Walk(self, None).through(shape.steps) != 0)
+        return Walk(self, None).through(shape.steps)
 
     def mask(self, rule: Rule) -> Bits | None:
         if rule == ANY:

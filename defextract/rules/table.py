@@ -26,6 +26,7 @@ Rows = NDArray[Any]
 
 # Tokens kept on each side of a term. A row then fits 32 bits, and a long sentence costs no more than its length.
 CONTEXT = 14
+_NOWHERE = Sentence.of([])
 
 
 class Vocabulary:
@@ -114,8 +115,16 @@ class Table:
             vocabulary,
             np.concatenate(ids),
             np.concatenate([np.zeros(0, int), *(layout.lengths for layout in layouts)]),
-            [sites.outline.sentences[number] for sites in documents for number in sites.roles.numbers.tolist()],
+            list(chain.from_iterable(sites.sentences for sites in documents)),
             facts=np.hstack([np.zeros((len(FACT_INDEX), 0), bool), *(sites.facts for sites in documents)]),
+        )
+
+    @classmethod
+    def of_facts(cls, facts: Flags) -> "Table":
+        """Each term alone, with no sentence."""
+        count = facts.shape[1]
+        return cls(
+            Vocabulary([]), np.full(count, TERM_ID, np.uint8), np.ones(count, int), [_NOWHERE] * count, facts=facts
         )
 
     def __len__(self) -> int:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from defextract import markup
 from defextract.errors import RuleError
+from defextract.rules.node import NOUN_PHRASE, Node
+from defextract.rules.patterns import readable_pattern
 from defextract.rules.printing import rule_text
 from defextract.rules.reading import rule_reading
 
@@ -22,13 +24,7 @@ _ARITY = {
 }
 
 
-class _Node(NamedTuple):
-    kind: str
-    value: str = ""
-    parts: tuple["Rule", ...] = ()
-
-
-class Rule(_Node):
+class Rule(Node):
     """A pattern over tagged tokens. `str` gives its text form, which `parse_rule` reads back.
 
     A leaf's kind is one of TOKEN_KINDS, "phrase", "empty", "start" or "end". The operators are
@@ -36,6 +32,7 @@ class Rule(_Node):
     """
 
     __slots__ = ()
+    parts: tuple["Rule", ...]
 
     def __new__(cls, kind: str, value: str = "", parts: tuple["Rule", ...] = ()) -> "Rule":
         if kind not in _ARITY:
@@ -65,9 +62,7 @@ class Rule(_Node):
 
     def to_regex(self) -> list[str]:
         """One `regex` pattern a conjunct. The rule matches a sentence if each is found in its `token_string`."""
-        from defextract.rules.patterns import readable_patterns  # It needs the tagger, which a tree does not.
-
-        return readable_patterns(self)
+        return [readable_pattern(part) for part in self.conjuncts]
 
     @property
     def size(self) -> int:
@@ -115,7 +110,9 @@ def term(facts: Iterable[str]) -> Rule:
     return Rule("term", " ".join(sorted(set(facts))))
 
 
+def _grown(node: Node) -> Rule:
+    return Rule(node.kind, node.value, tuple(map(_grown, node.parts)))
+
+
 GAP = star(ANY)
-_NOUN = Rule("class", "NOUN")
-_MODIFIER = combine("choice", [Rule("class", "ADJ"), _NOUN, Rule("tag", "HYPH")])
-NP_MEANING = combine("sequence", [option(Rule("class", "DET")), star(_MODIFIER), _NOUN])
+NP_MEANING = _grown(NOUN_PHRASE)

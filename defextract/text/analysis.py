@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from defextract.text.cleaning import Spellings, clean
-from defextract.text.document import CODE, FORMULA, HIDDEN, KEY_TERM, SEPARATOR, Document, Mark
+from defextract.text.document import CODE, FORMULA, HIDDEN, KEY_TERM, SEPARATOR, Block, Document, Mark
 from defextract.text.formulas import formula_spans
 from defextract.text.lexicon import fold
 from defextract.text.sentence import Place, Sentence, shared_token, shifted
@@ -21,8 +21,9 @@ class _Piece(NamedTuple):
     marks: list[Mark]
 
 
-def analyse(document: Document, tagger: Tagger) -> list[Sentence]:
-    pieces = list(_pieces(document, tagger.language))
+def analyse(document: Document, tagger: Tagger, heading: str | None = None) -> list[Sentence]:
+    """`heading` is the one that the document's first blocks stand under."""
+    pieces = list(_pieces(document, tagger.language, heading))
     sentences = []
     for piece, sentence in zip(pieces, tagger.sentences(piece.masked for piece in pieces), strict=True):
         sentence.text, sentence.place, sentence.shifts = piece.text, piece.place, piece.shifts
@@ -33,9 +34,12 @@ def analyse(document: Document, tagger: Tagger) -> list[Sentence]:
     return sentences
 
 
-def _pieces(document: Document, language: str) -> Iterator[_Piece]:
+def heading_text(block: Block) -> str:
+    return clean(block, ())[0].strip()
+
+
+def _pieces(document: Document, language: str, heading: str | None) -> Iterator[_Piece]:
     spellings = Spellings(document.text)
-    heading = None
     for number, (block, offset) in enumerate(zip(document.blocks, document.offsets, strict=True)):
         text, shifts = clean(block, spellings)
         back = [(at + shift, -shift) for at, shift in shifts]
@@ -56,9 +60,11 @@ def _pieces(document: Document, language: str) -> Iterator[_Piece]:
             lowest = bisect_right(spans, first, key=lambda span: span[1])
             for index in range(lowest, bisect_left(spans, last, key=lambda span: span[0])):
                 marks[index].append(Mark(first - spans[index][0], last - spans[index][0], name))
+        place = Place(number, block.kind, heading)
         for (start, end), own in zip(spans, marks, strict=True):
-            page = next((page for at, page in reversed(block.pages) if at <= shifted(start, shifts)), None)
-            place = Place(number, block.kind, heading, page)
+            if block.pages:
+                pages = (page for at, page in reversed(block.pages) if at <= shifted(start, shifts))
+                place = place._replace(page=next(pages, None))
             yield _Piece(text[start:end], masked[start:end], place, _shifts_within(shifts, start, end, offset), own)
 
 
@@ -74,6 +80,8 @@ def _masked(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _shifts_within(shifts: Sequence[tuple[int, int]], start: int, end: int, offset: int) -> tuple[tuple[int, int], ...]:
+    if len(shifts) == 1:  # As it nearly always is.
+        return ((0, shifts[0][1] + start + offset),)
     first, last = (bisect_right(shifts, at, key=lambda shift: shift[0]) for at in (start, end - 1))
     return tuple((max(at - start, 0), shift + start + offset) for at, shift in shifts[first - 1 : last])
 

@@ -1,20 +1,19 @@
 """The phrases of a sentence that could be terms. The rules decide which of them are."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-import regex
-
 from defextract.text.document import KEY_TERM, LABEL
-from defextract.text.lexicon import fold, lemma_of
+from defextract.text.keys import term_key
+from defextract.text.lexicon import QUOTES, fold
 from defextract.text.sentence import Sentence, Token
 
 TERM_STYLES = (LABEL, "bold", "smallcaps")  # Italics are too often mere stress.
 STYLES = (*TERM_STYLES, "italic")
 ARTICLES = frozenset(["a", "an", "the"])
-QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
 _MOST_WORDS = 5
 _MOST_MARKED_TOKENS = 12
 
@@ -31,8 +30,9 @@ _NEVER_IN_A_TERM = frozenset(
     defined including using being been having something anything everything nothing someone example instance figure
     fig. e.g. i.e. etc. al. so""".split()
 )
-_RUN = regex.compile(r"([NLJGP]+(?:S[NLJGP]+)?)(?=((?<=[NL])(?:OT?|A)[NLJGP]{0,2}[NLG](?![NL]))|)")
-_HYPHEN = regex.compile("[-‐–]")
+# What stands before a run of nouns and modifiers, the run, and what "of" or "and" ties to it.
+RUN = re.compile(r"(?<![^NLJGP])([^NLJGP]*)([NLJGP]+(?:S[NLJGP]+)?)(?=((?<=[NL])(?:OT?|A)[NLJGP]{0,2}[NLG](?![NL])|))")
+_HYPHEN = re.compile("[-‐–]")
 
 # What people set in bold to stress it or to label a box.
 _NOTICES = frozenset(
@@ -53,20 +53,6 @@ class Candidate(NamedTuple):
     end: int
     whole: bool = True  # False for a part of a longer phrase.
     style: str = ""
-
-
-def term_key(tokens: tuple[Token, ...]) -> str:
-    """What the mentions of one term share, whatever their case, number and hyphens."""
-    return " ".join(filter(None, map(key_part, tokens)))
-
-
-@lru_cache(maxsize=2**16)
-def key_part(token: Token) -> str:
-    if token.word in "-‐–" or (token.word in QUOTES and token.tag != "POS"):
-        return ""
-    # The tagger takes some plurals for verbs or names.
-    plural = token.tag in ("NNS", "NNPS", "VBZ") or (token.tag == "NNP" and regex.fullmatch(r"\p{Lu}{2,}s", token.word))
-    return lemma_of(token.word, "NNS") if plural else fold(token.lemma if token.tag == "NOUN" else token.word)
 
 
 def candidates(sentence: Sentence) -> list[Candidate]:
@@ -224,18 +210,15 @@ def word_letters(sentence: Sentence) -> tuple[str, Sequence[int]]:
 
 def noun_phrases(sentence: Sentence) -> Iterator[Candidate]:
     letters, bounds = word_letters(sentence)
-    for first, phrases in runs_of_nouns(letters):
-        yield from (Candidate(bounds[first + start], bounds[first + end], whole) for start, end, whole in phrases)
-
-
-def runs_of_nouns(letters: str) -> list[tuple[int, list[tuple[int, int, bool]]]]:
-    """The word at which each run starts, and its phrases: where they start and end in it, and if they are whole."""
-    return [(run.start(), _phrases_in(*run.groups(""))) for run in _RUN.finditer(letters)]
+    for match in RUN.finditer(letters):
+        first = match.start(2)
+        for start, end, whole in phrases_in(*match.groups()[1:]):
+            yield Candidate(bounds[first + start], bounds[first + end], whole)
 
 
 @lru_cache(maxsize=2**12)
-def _phrases_in(run: str, joined: str) -> list[tuple[int, int, bool]]:
-    """`joined` is what "of" or "and" ties to the run."""
+def phrases_in(run: str, joined: str) -> list[tuple[int, int, bool]]:
+    """Where the phrases of a run start and end, and whether each is whole."""
     phrases = []
     for end, (head, after) in enumerate(pairwise(run + "-"), 1):
         if head not in "NLG" and not (head == "J" and after == "-"):

@@ -11,7 +11,8 @@ from defextract.text.lexicon import book_rates
 
 _TYPESETTING = regex.compile(
     r"(?P<broken>(?<=\p{L})[-\u2010\xad][ \t]*\r?\n\s*(?=\p{L}))"
-    r"|(?P<space>[\s\x00-\x1f]{2,}|[^\S ]|[\x00-\x1f])"
+    r"|(?P<invisible>\x1b\[[\d;]*m)"  # A terminal's colours.
+    r"|(?P<space>(?:(?!\x1b\[)[\s\x00-\x1f]){2,}|[^\S ]|[\x00-\x1f])"
     r"|(?P<invisible>[\xad\u200b\u2060\ufeff\ud800-\udfff]+)"
     r"|(?P<ligature>[\ufb00-\ufb06])"
     r"|(?P<accent>\p{L}\p{Mn}+)"

@@ -3,9 +3,11 @@
 CRFsuite fits it, in the recipe. Here numpy applies its weights, to many sentences at once.
 """
 
+from array import array
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import chain, pairwise, repeat
+from itertools import chain, repeat
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +15,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from defextract.arrays import numbered
+from defextract.arrays import first_rows, numbered
 from defextract.text.lexicon import DATA, straighten, usual_tags
 
 # Where a word stands, from the one that it tells of. `word_features` has a group for each.
 OFFSETS = (0, -1, -2, 1, 2)
+PAIR_SIGNS = "<>"
 _PADDING = ("", "")
 _KINDS = [(regex.compile(pattern), sign) for pattern, sign in ((r"\p{Ll}+", "x"), (r"\p{Lu}+", "X"), (r"\d+", "9"))]
 
@@ -36,16 +39,20 @@ def word_features(word: str, usual: Mapping[str, str]) -> tuple[list[str], ...]:
     )
 
 
-def pair_features(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """For each word but the first and the last, given by its name: it with the word before, and with the one after."""
-    pairs = [left + right for left, right in pairwise(names)]
-    return ["<" + pair for pair in pairs[:-1]], [">" + pair for pair in pairs[1:]]
+def pair_names(names: Sequence[str]) -> list[str]:
+    """Each is a feature of its second word with the first of PAIR_SIGNS before it, and of its first with the other."""
+    return list(map(add, names, names[1:]))
 
 
 def _shape(word: str) -> str:
+    if word.isascii() and word.isalpha() and word.islower():
+        return "x"
     for pattern, sign in _KINDS:
         word = pattern.sub(sign, word)
     return word[:5]
+
+
+_GROUP_STARTS = np.cumsum([len(group) for group in word_features("", {})[:-1]])
 
 
 class Crf:
@@ -57,19 +64,16 @@ class Crf:
             self.rows = {name: row for row, name in enumerate(stored["features"].tobytes().decode().split("\n"))}
             self.weights = np.zeros((len(self.rows) + 1, len(self.tags)), np.float32)
             self.weights[stored["rows"], stored["columns"]] = stored["weights"]
+        self.pair_rows = [{name[1:]: row for name, row in self.rows.items() if name[0] == sign} for sign in PAIR_SIGNS]
         # The most that one tag can gain on another in a step. One that lies further behind is out of the race.
         self.gains = (self.transitions - self.transitions[:, None]).max(axis=2)
         self.usual = usual
-        self._seen = lru_cache(maxsize=2**15)(self._see)
+        self._seen = lru_cache(maxsize=2**16)(self._see)
 
-    def _see(self, word: str) -> tuple[str, NDArray[Any]]:
-        """The word's name, and what it adds to each tag's score from each of the offsets."""
+    def _see(self, word: str) -> tuple[str, bytes]:
+        """The word's name, and the rows of its features."""
         groups = word_features(word, self.usual)
-        weights = self.weights.take(self._rows_of([name for group in groups for name in group]), axis=0)
-        return groups[0][0], np.add.reduceat(weights, np.cumsum([0, *map(len, groups[:-1])]))
-
-    def _rows_of(self, names: Sequence[str]) -> list[int]:
-        return list(map(self.rows.get, names, repeat(-1)))
+        return groups[0][0], array("i", map(self.rows.get, chain.from_iterable(groups), repeat(-1))).tobytes()
 
     def __call__(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         words = [*_PADDING, *chain.from_iterable((*sentence, *_PADDING) for sentence in sentences)]
@@ -81,12 +85,14 @@ class Crf:
     def _scores(self, words: list[str]) -> NDArray[Any]:
         """For each word and tag, the sum of its features' weights."""
         ids = numbered(words)
-        names, views = zip(*map(self._seen, dict.fromkeys(words)), strict=True)
-        added, scores = np.concatenate(views), np.zeros((len(words), len(self.tags)), np.float32)
-        for group, offset in enumerate(OFFSETS):
-            scores += added.take(np.roll(ids, -offset) * len(OFFSETS) + group, axis=0)
-        for features in pair_features([names[number] for number in ids.tolist()]):
-            scores[1:-1] += self.weights.take(self._rows_of(features), axis=0)
+        names, rows = zip(*(self._seen(words[at]) for at in first_rows(ids).tolist()), strict=True)
+        columns = np.frombuffer(b"".join(rows), np.intc).reshape(len(names), -1).T
+        scores = np.zeros((len(words), len(self.tags)), np.float32)
+        for offset, group in zip(OFFSETS, np.split(columns, _GROUP_STARTS), strict=True):
+            scores += self.weights.take(group, axis=0).sum(axis=0).take(np.roll(ids, -offset), axis=0)
+        pairs = pair_names(np.array(names, object)[ids].tolist())
+        for pair_rows, words_told in zip(self.pair_rows, (scores[1:], scores[:-1]), strict=True):
+            words_told += self.weights.take(np.fromiter(map(pair_rows.get, pairs, repeat(-1)), int), axis=0)
         return scores
 
     def _decode(self, scores: NDArray[Any], firsts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from defextract.text.constructions import CONSTRUCTION_FACTS
 from defextract.text.looks import LOOKS_FACTS
 from defextract.text.outline import Fact, Flags, Places
 from defextract.text.roles import CLASS_FACTS, ROLE_FACTS
@@ -16,12 +17,14 @@ from defextract.text.wording import WORDING_FACTS
 T = TypeVar("T")
 
 BORROWED = "borrowed"  # Only the mentions of a term model can have it.
+# These need only the term's sentence.
+SENTENCE_FACTS = ROLE_FACTS | CONSTRUCTION_FACTS
 # These hold only once defining words are chosen.
 SPAN_FACTS = frozenset([*WORDING_FACTS, *STANDING_FACTS])
 # name: what it says of the term
 FACTS = {
     name: fact.meaning
-    for facts in (USAGE_FACTS, LOOKS_FACTS, ROLE_FACTS, CLASS_FACTS, WORDING_FACTS, STANDING_FACTS)
+    for facts in (USAGE_FACTS, LOOKS_FACTS, ROLE_FACTS, CONSTRUCTION_FACTS, CLASS_FACTS, WORDING_FACTS, STANDING_FACTS)
     for name, fact in facts.items()
 } | {BORROWED: "stands in for a pronoun"}
 FACT_INDEX = {name: index for index, name in enumerate(FACTS)}

@@ -10,16 +10,17 @@ import regex
 
 DATA = Path(__file__).parent.parent / "data"
 
+QUOTES = frozenset([*"\"'“”‘’«»„", "``", "''"])
 _STRAIGHT = str.maketrans("‘’“”‐‑", "''\"\"--")
 _SPELLED = {"—": "--", "–": "--", "―": "--", "…": "...", "``": '"', "''": '"'}
 
 
-@lru_cache(maxsize=2**16)
 def straighten(word: str) -> str:
     """Spell quotes and dashes as the tagger's corpus does."""
-    return _SPELLED.get(word) or word.translate(_STRAIGHT)
+    return _SPELLED.get(word) or (word if word.isascii() else word.translate(_STRAIGHT))
 
 
+@lru_cache(maxsize=2**16)
 def fold(word: str) -> str:
     return straighten(word).lower()
 
@@ -36,7 +37,7 @@ def book_rates() -> dict[str, int]:
 
 def is_foreign(text: str) -> bool:
     """Whether a text is plainly not English: few of its words are any that textbooks use."""
-    words = regex.findall(r"\b\p{Ll}{3,}\b|\p{Lo}{1,4}", text[:50_000])
+    words = regex.findall(r"\b\p{Ll}{3,}\b|\p{Lo}{1,4}", text[:20_000])
     return len(words) >= 8 and sum(book_rates().get(word, 0) > 0 for word in words) < 0.35 * len(words)
 
 

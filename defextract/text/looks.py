@@ -4,7 +4,6 @@ import regex
 
 from defextract.text.candidates import STYLES, TERM_STYLES
 from defextract.text.outline import Fact, Flags
-from defextract.text.sentence import Token
 from defextract.text.terms import Terms
 
 _LIST_SIGNS = {",": ",", "and": "&", "or": "&", **dict.fromkeys(["DT", "JJ", "NN", "HY", "FW"], "w")}
@@ -21,12 +20,8 @@ def _opens_with(terms: Terms, *tags: str) -> Flags:
     return (terms.sizes > 1) & terms.outline.tagged(*tags)[terms.starts]
 
 
-def _is_title(token: Token) -> bool:
-    return token.word.istitle()
-
-
-def _is_acronym(token: Token) -> bool:
-    return len(token.word) > 1 and token.word[:2].isupper()
+def _is_acronym(word: str) -> bool:
+    return len(word) > 1 and word[:2].isupper()
 
 
 LOOKS_FACTS: dict[str, Fact[Terms]] = {
@@ -46,7 +41,7 @@ LOOKS_FACTS: dict[str, Fact[Terms]] = {
     "and": Fact("contains “and”", lambda t: t.holds_word("and".__eq__)),
     "possessive": Fact("contains a possessive", lambda t: t.holds_word(lambda word: "'" in word)),
     "name": Fact(
-        "is capitalised like a name", lambda t: (t.ends - t.firsts > 1) & t.outline.where(_is_title)[t.ends - 1]
+        "is capitalised like a name", lambda t: (t.ends - t.firsts > 1) & t.outline.where(str.istitle)[t.ends - 1]
     ),
     "acronym": Fact("is in capitals", lambda t: t.outline.where(_is_acronym)[t.ends - 1]),
     "ism": Fact(

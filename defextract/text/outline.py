@@ -1,22 +1,22 @@
 """A document's tokens end to end, with a shallow parse: a letter for each token, and the skeleton of each sentence."""
 
-from bisect import bisect_right
-from collections import defaultdict
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from defextract.arrays import numbered
+from defextract.arrays import first_rows, numbered
 from defextract.text.document import CODE, FORMULA
-from defextract.text.lexicon import fold
+from defextract.text.lexicon import QUOTES, book_rates, fold
 from defextract.text.sentence import Sentence, Token
+from defextract.text.sequence import TokenSequence
 from defextract.text.tagsets import WORD_CLASSES
 
 Places = NDArray[Any]  # Indexes of an outline's tokens.
@@ -68,14 +68,15 @@ _BY_TAG, _BY_WORD = (
     for table in (_TAG_LETTERS, _WORD_LETTERS)
 )
 FINITE = "VBM"
+_CLOSED_TAGS = ("PRP", "DT")
 
-_MODIFIER = r"(?:[^|]H)*+[JNF#]s?"
+_MODIFIER = r"(?>(?:[^|]H)*)[JNF#]s?"
 # What rules look past: quotes, adverbs, modals, the words before a phrase's head noun, and a symbol after it.
-_FILLER = regex.compile(
+_FILLER = re.compile(
     rf"(?<=[DI])R?[GP](?=(?:{_MODIFIER})*N)|(?:[^|]H)+|[JNF#]s?(?=Q?(?:[,C]?R?J|[GP]|{_MODIFIER})*?Q?(?:[^|]H)*N)"
     r"|Q|R|M(?=R?v)|(?<=N)F"
 )
-_ASIDE = regex.compile(r"(?<!\|)\((?:[^()|]|\([^()|]*\))*+\)")
+_ASIDE = re.compile(r"\((?<!\|.)(?>(?:[^()|]|\([^()|]*\))*)\)")
 
 
 def is_symbol(token: Token) -> bool:
@@ -107,6 +108,8 @@ def _letter(token: Token) -> str:
         return "N"
     if token.tag == "POS":
         return "s"
+    if token.tag in _CLOSED_TAGS and len(word) > 3 and book_rates().get(word, 0) < 3:
+        return "N"  # No pronoun or article is that rare.
     if word == "that" and token.tag == "IN":
         return "W"
     return _BY_WORD.get(word) or _BY_TAG.get(token.tag, "_")
@@ -123,31 +126,48 @@ def _break(before: Sentence | None, after: Sentence | None) -> Token:
     return Token(BREAK_WORD, marks=frozenset(marks))
 
 
-class Outline:
-    """A break stands before and after every sentence. `firsts` holds the place of each one's first token.
+class _Column:
+    """One field of each distinct token. `line` has the number of its value at each place."""
+
+    def __init__(self, values: Iterable[Any], ids: Places) -> None:
+        values = list(values)
+        self.numbers = dict(zip(dict.fromkeys(values), count()))
+        self.line = np.fromiter(map(self.numbers.__getitem__, values), int).take(ids)
+
+    def among(self, values: Iterable[Any]) -> Flags:
+        flags = np.zeros(len(self.numbers), bool)
+        flags[[self.numbers[value] for value in values if value in self.numbers]] = True
+        return flags.take(self.line)
+
+
+class Outline(TokenSequence):
+    """`firsts` holds the place of each sentence's first token, and `lasts` that of the break after it.
 
     If the sentences are `apart`, rules see nothing of one from another.
     """
 
     def __init__(self, sentences: Sequence[Sentence], apart: bool = False) -> None:
-        self.sentences, self.apart = sentences, apart
+        super().__init__(sentences)
+        self.apart = apart
         self.tokens: list[Token] = []
         for before, after in pairwise([None, *sentences, None]):
             self.tokens += (_break(before, after), *(after.tokens if after else ()))
-        lengths = np.array([len(sentence) for sentence in sentences], int)
-        self.lasts = np.cumsum(lengths + 1)  # The place of the break after each.
-        self.firsts = self.lasts - lengths
-        self._firsts = self.firsts.tolist()
-        self.distinct, self.ids = list(dict.fromkeys(self.tokens)), numbered(self.tokens)  # Which of them is where.
+        self.firsts = np.array(self.openings, int)
+        self.lasts = np.append(self.firsts, len(self.tokens))[1:] - 1
+        self.ids = numbered(self.tokens)  # Which of the `distinct` tokens stands at each place.
+        self.distinct = [self.tokens[at] for at in first_rows(self.ids).tolist()]
         letters = self.spelled(_letter)
         self._codes = np.frombuffer(bytearray(letters, "ascii"), np.uint8)
-        for hyphen in regex.finditer("H", letters):
+        for hyphen in re.finditer("H", letters):
             sentence, index = self.locate(hyphen.start())
             if not (sentence.glued(index) and sentence.glued(index + 1)):
                 self._codes[hyphen.start()] = ord(":")  # With a space beside it, it parts words like a dash.
         self.letters = self._codes.tobytes().decode()
         self._known: dict[object, Any] = {}
-        self._members: dict[str, list[int]] = {}  # The distinct tokens of each class of words.
+        self._words, tags, lemmas, marks = zip(*self.distinct, strict=True)
+        self._forms, self._lemmas = _Column(map(fold, self._words), self.ids), _Column(map(fold, lemmas), self.ids)
+        self._tags, self._marks = _Column(tags, self.ids), _Column(marks, self.ids)
+        self._members: dict[str, Flags] = {}  # Where the words of each class stand.
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -155,15 +175,6 @@ class Outline:
     def number_at(self, places: Places) -> Places:
         """The sentence that holds each place. A break goes with the sentence before it."""
         return self.firsts.searchsorted(places, "right") - 1
-
-    def numbers_of(self, *ranges: tuple[int, int]) -> tuple[int, int]:
-        """The first and the last sentence that these ranges of places reach into."""
-        starts, ends = zip(*ranges, strict=True)
-        return bisect_right(self._firsts, min(starts)) - 1, bisect_right(self._firsts, max(ends) - 1) - 1
-
-    def locate(self, place: int) -> tuple[Sentence, int]:
-        number = bisect_right(self._firsts, place) - 1
-        return self.sentences[number], place - self._firsts[number]
 
     def spelled(self, letter_of: Callable[[Token], str]) -> str:
         """One ASCII letter for each token."""
@@ -189,52 +200,30 @@ class Outline:
 
     def says(self, words: str) -> Flags:
         """For each token, whether its form or lemma is one of these words."""
-        return self._among(self._holders(_words), words.split())
+        return self.kept(("says", words), lambda: self._forms.among(words.split()) | self._lemmas.among(words.split()))
 
     def tagged(self, *tags: str) -> Flags:
-        return self._among(self._holders(_tags), tags)
+        return self._tags.among(tags)
 
     def marked(self, *marks: str) -> Flags:
-        return self._among(self._holders(_marks) | self._members, marks)
+        flags = self._marks.among(own for own in self._marks.numbers if not own.isdisjoint(marks))
+        return np.logical_or.reduce([flags, *(self._members[name] for name in marks if name in self._members)])
 
-    def _holders(self, names_of: Callable[[Token], Iterable[str]]) -> dict[str, list[int]]:
-        """For each name, the distinct tokens that go by it."""
-
-        def index() -> dict[str, list[int]]:
-            holders = defaultdict(list)
-            for number, token in enumerate(self.distinct):
-                for name in names_of(token):
-                    holders[name].append(number)
-            return holders
-
-        return self.kept(names_of, index)
-
-    def _among(self, holders: dict[str, list[int]], names: Iterable[str]) -> Flags:
-        flags = np.zeros(len(self.distinct), bool)
-        flags[[number for name in names for number in holders.get(name, ())]] = True
-        return flags.take(self.ids)
-
-    def where(self, test: Callable[[Token], Any]) -> Places:
-        """A function's value for each token."""
-        return self.kept(test, lambda: np.array(list(map(test, self.distinct))).take(self.ids))
+    def where(self, test: Callable[[str], Any]) -> Flags:
+        """For each token, whether its word passes a test."""
+        return self.kept(test, lambda: np.fromiter(map(test, self._words), bool).take(self.ids))
 
     def classed(self, classes: Classes) -> "Outline":
         """The same outline, in which each word has the names of its classes among its marks."""
-        twin, holders = copy(self), self._holders(_words)
+        twin = copy(self)
         twin.distinct, twin._members = list(self.distinct), {}
         for name, lemmas in classes.items():
-            twin._members[name] = [
-                number
-                for lemma in lemmas
-                for number in holders.get(lemma, ())
-                if fold((token := self.distinct[number]).lemma) == lemma
-                and _letter(token) in WORD_CLASSES[name].letters
-            ]
-            for number in twin._members[name]:
+            twin._members[name] = self._lemmas.among(lemmas) & self.has(WORD_CLASSES[name].letters)
+            for number in set(self.ids[twin._members[name]].tolist()):
                 twin.distinct[number] = _with_mark(twin.distinct[number], name)
         return twin
 
-    def covered(self, pattern: regex.Pattern[str]) -> Flags:
+    def covered(self, pattern: re.Pattern[str]) -> Flags:
         """The places inside the matches of a pattern of letters."""
         spans = np.fromiter(chain.from_iterable(match.span() for match in pattern.finditer(self.letters)), int)
         return np.cumsum(np.bincount(spans, minlength=len(self) + 1)[:-1]) % 2 == 1
@@ -247,6 +236,15 @@ class Outline:
         flags = np.zeros(len(self), bool)
         flags[places] = True
         return flags
+
+    @property
+    def lemmas(self) -> Places:
+        """A number for each token's lemma."""
+        return self._lemmas.line
+
+    @property
+    def quotes(self) -> Flags:
+        return self.where(QUOTES.__contains__)
 
     @property
     def capitals(self) -> Flags:
@@ -263,21 +261,8 @@ class Outline:
         return self.kept("asides", lambda: self.covered(_ASIDE))
 
 
-@lru_cache(maxsize=2**16)
-def _words(token: Token) -> frozenset[str]:
-    return frozenset([fold(token.word), fold(token.lemma)])
-
-
-def _tags(token: Token) -> tuple[str]:
-    return (token.tag,)
-
-
-def _marks(token: Token) -> frozenset[str]:
-    return token.marks
-
-
-def _is_capitalised(token: Token) -> bool:
-    return token.word[0].isupper()
+def _is_capitalised(word: str) -> bool:
+    return word[0].isupper()
 
 
 @lru_cache(maxsize=2**12)

@@ -1,58 +1,66 @@
 """Every phrase that a place might define: noun phrases, and adjectives, verbs, long names and names in code."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
-import regex
 
+from defextract.arrays import first_rows, numbered, ranges
 from defextract.text.candidates import (
-    ARTICLES,
+    RUN,
     STYLES,
     Candidate,
     is_notice,
     marked_term,
     opens_like_notice,
+    phrases_in,
     quoted_ranges,
-    runs_of_nouns,
     styled_ranges,
     word_letters,
 )
 from defextract.text.outline import Flags, Outline, Places, count_between
-from defextract.text.sentence import Token
-from defextract.text.terms import Phrases, is_quote
+from defextract.text.terms import Phrases
 
 _MOST_TOKENS = 14
 
-_WORD = r"(?:(?:[^|]H)*+[JNFGP#](?!H)|(?:[^|]H)++[^|])"
-_PHRASE = rf"(?:{_WORD}s?){{0,3}}(?:[^|]H)*+[NG](?![NH])"
-# Each pattern is over an outline's letters, and what it matches is a candidate.
+_PREFIXES = r"(?>(?:[^|]H)*)"  # The pieces of a hyphenated word before its last.
+_WORD = rf"(?:{_PREFIXES}[JNFGP#](?!H)|[^|]H{_PREFIXES}[^|])"
+_PHRASE = rf"(?:{_WORD}s?){{0,3}}{_PREFIXES}(?:[NG]|(?<=[DI])J(?![JC]))(?![NH])"
+_SAID = r"(?:(?<=[BvP])|(?<=[BvP]n))"
+_OPENS = r"(?=[JNFGP#]|.H)(?<![JNH])"
+_TIED = r"(?=[^|,.VBIC]++[IC])"  # A quick look ahead spares most places the longer search.
+# Each pattern is over an outline's letters, and what it matches is a candidate. `re` is the faster on such text.
 _SHAPES = [
-    regex.compile(pattern)
+    re.compile(f"(?=({pattern}))")  # As a look ahead, so that matches may overlap.
     for pattern in (
         # What a thing is said to be: "is [linearly independent]", "is [closed under addition] if".
-        r"(?<=[BvP]n?R?|[NFO](?=R?[JP][S.,(]))(?:R|[NJ](?=J))?(?:[^|]H)*+[JP](?!H)",
-        rf"(?<=[BvP]n?)R?[JP]I{_PHRASE}(?=[S(,])|(?<=B)[JP]I(?=F)",
+        rf"(?=[RNJP]|.H)(?:{_SAID}|(?<=[BvP]R)|(?<=[BvP]nR)|(?<=[NFO])(?=R?[JP][S.,(]))(?:R|[NJ](?=J))?{_PREFIXES}[JP](?!H)",
+        rf"{_SAID}R?[JP]I{_PHRASE}(?=[S(,])|(?<=B)[JP]I(?=F)",
         # A modifier by itself, before its noun: "a [closed] branch".
-        r"(?<=[D|S])(?:[^|]H)*+[JP](?=N)",
-        # Verbs: "To [append] an item", "two paths [match] if", "R [entails] S".
+        rf"(?<=[D|S]){_PREFIXES}[JP](?=N)",
+        # Verbs: "To [append] an item", "two paths [match] if", "R [entails] S", "a URL [includes credentials] if".
         r"(?<=\|I)v",
-        rf"(?<=\|I)[vN](?:D?{_PHRASE}(?=[,I]))?|[Vv](?=[^|,VBM]{{0,6}}S)|(?<=F)V(?=F)|(?<=WI)v",
+        rf"(?<=\|I)[vN](?:D?{_PHRASE}(?=[,IBV]))?|[Vv](?=[^|,VBM]{{0,6}}S)|(?<=F)VI?(?=F)|(?<=WI)v",
+        r"V(?<=[NF]V)I?D?[JNP]{0,3}N(?=S)",
         # Names with a preposition or a conjunction: "[time to live]", "[law of supply and demand]".
-        rf"(?<![JNH]){_PHRASE}(?:[IC]D?{_PHRASE}){{1,2}}?(?=[BV:(.,|]|R[BV])",
-        rf"(?<![JNH]){_PHRASE}(?:ID?{_PHRASE}){{2}}",
+        rf"{_OPENS}{_TIED}{_PHRASE}(?:[IC]D?{_PHRASE}){{1,2}}?(?=F?[BVM:(.,|]|R[BV])",
+        rf"{_OPENS}{_TIED}{_PHRASE}(?:ID?{_PHRASE}){{2}}",
         # Any run of words between an article and a verb or a stop, however the tagger read them.
-        rf"(?<=[D|])(?:R|{_WORD}|[Vv]){{1,5}}?(?<![R])(?=B|[(:]|\.\|)",
-        rf"(?<=\||\|D)[Vv]{_PHRASE}(?=[VM])|(?<=\|)[^|](?=V)",
-        # A name with its abbreviation or a quoted word inside: "[red blood cell (RBC) count]".
-        rf"(?<![JNH]){_WORD}{{1,4}}\([NF]\){_PHRASE}|(?<=Q){_WORD}{{1,3}}Q{_PHRASE}",
+        rf"(?<=[D|])(?:R|{_WORD}|[Vv]){{1,5}}?(?<![R])(?=F?B|[(:]|\.\|)",
+        rf"(?:(?<=\|)|(?<=\|D))(?:[Vv]|[JN]?[SCnIO]|[NP]V){_PHRASE}(?=[VMB])|(?<=\|)[^|](?=V)",
+        # A name with a number: "[ISO 9000]".
+        r"N#(?=[VB,(:])",
+        # A name with an aside or a quoted word inside: "[red blood cell (RBC) count]".
+        rf"{_OPENS}(?=[^|,.VBI(]++\(){_WORD}{{1,4}}\(C?[NFJ]{{0,2}}\){_PHRASE}",
+        rf"(?<=Q){_WORD}{{1,3}}Q{_PHRASE}",
         # A label: all that stands before a colon, or alone on its line.
         r"(?<=\|)[^|:.;BM(]{1,8}?(?=[:|(]|\.\|)",
     )
 ]
 # After "called", "termed" or "known as", the words up to a stop are a name, whatever their tags.
 _NAMING = "called termed named dubbed as term"
-_NAME = regex.compile(r"D?+(?P<name>[^|,.;:()QBWS]{1,6}?)(?=[|,.;:()QBWS]|[IC]D)")
+_NAME = re.compile(r"D?+(?P<name>[^|,.;:()QBWS]{1,6}?)(?=[|,.;:()QBWS]|[IC]D)")
 
 
 def possible_terms(outline: Outline, more: Iterable[tuple[int, Candidate]] = ()) -> Phrases:
@@ -71,7 +79,7 @@ def _marked(outline: Outline) -> Iterable[tuple[int, Candidate]]:
             yield from (
                 (number, Candidate(*span, style=style)) for span in styled_ranges(outline.sentences[number], style)
             )
-    for number in _sentences_with(outline, outline.where(is_quote)):
+    for number in _sentences_with(outline, outline.quotes):
         yield from ((number, Candidate(*span)) for span in quoted_ranges(outline.sentences[number], _MOST_TOKENS))
 
 
@@ -84,28 +92,29 @@ def _noun_phrases(outline: Outline) -> Phrases:
     # Each sentence's last bound is its break, which the "-" stands for.
     bounds = np.fromiter(chain.from_iterable(own for _, own in words), int)
     bounds += np.repeat(outline.firsts, [len(own) for _, own in words])
-    runs = runs_of_nouns("-".join(letters for letters, _ in words))
-    firsts = np.repeat(np.array([first for first, _ in runs], int), [len(phrases) for _, phrases in runs])
-    fields = chain.from_iterable(chain.from_iterable(phrases for _, phrases in runs))
-    starts, ends, whole = np.fromiter(fields, int).reshape(-1, 3).T
+    found = RUN.findall("-".join(letters for letters, _ in words))
+    gaps, runs, joined = zip(*found, strict=True) if found else ((), (), ())
+    gap_sizes, run_sizes = (np.fromiter(map(len, column), int) for column in (gaps, runs))
+    # Few runs differ, so the phrases of each kind are listed once.
+    kinds = numbered(zip(runs, joined, strict=True))
+    listed = [phrases_in(runs[at], joined[at]) for at in first_rows(kinds).tolist()]
+    counts, table = np.array(list(map(len, listed)), int), np.array(list(chain.from_iterable(listed)), int)
+    starts, ends, whole = table.reshape(-1, 3)[ranges((counts.cumsum() - counts)[kinds], counts[kinds])].T
+    firsts = np.repeat((gap_sizes + run_sizes).cumsum() - run_sizes, counts[kinds])
     return Phrases.plain(bounds[firsts + starts], bounds[firsts + ends], whole > 0)
 
 
 def _shaped(outline: Outline) -> Phrases:
     letters = outline.letters
-    spans = [match.span() for shape in _SHAPES for match in shape.finditer(letters, overlapped=True)]
+    spans = [match.span(1) for shape in _SHAPES for match in shape.finditer(letters)]
     names = (_NAME.match(letters, cue + 1) for cue in outline.says(_NAMING).nonzero()[0].tolist())
     spans += [match.span("name") for match in names if match]
     starts, ends = np.fromiter(chain.from_iterable(spans), int).reshape(-1, 2).T
-    whole, words = ~outline.has("NJ")[ends], outline.where(_is_plain_word)
+    whole, words = ~outline.has("NJ")[ends], outline.has("JNGPVvR") & outline.where(str.isalpha)
     is_ragged = ~words[starts] | ~words[ends - 1] | (count_between(outline.has("(Q"), starts, ends) > 0)
     for row in is_ragged.nonzero()[0].tolist():
         starts[row], ends[row] = _trimmed(outline, *spans[row])
     return Phrases.plain(starts, ends, whole)
-
-
-def _is_plain_word(token: Token) -> bool:
-    return token.word[0].isalnum() and token.word.lower() not in ARTICLES
 
 
 def _trimmed(outline: Outline, start: int, end: int) -> tuple[int, int]:
@@ -124,7 +133,8 @@ def _is_wordy(outline: Outline, starts: Places, ends: Places) -> Flags:
 
 def _are_notices(outline: Outline, phrases: Phrases) -> Flags:
     numbers = outline.number_at(phrases.starts)
+    opens = np.array([opens_like_notice(outline.tokens[first]) for first in outline.openings], bool)
     firsts, notices = outline.firsts[numbers], np.zeros(len(numbers), bool)
-    for row in ((phrases.starts - firsts <= 1) & outline.where(opens_like_notice)[firsts]).nonzero()[0].tolist():
+    for row in ((phrases.starts - firsts <= 1) & opens[numbers]).nonzero()[0].tolist():
         notices[row] = is_notice(outline.sentences[numbers[row]], phrases.candidate(row, firsts[row]))
     return notices

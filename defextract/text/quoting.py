@@ -2,21 +2,21 @@
 
 from itertools import groupby
 
-from defextract.text.outline import Outline
+from defextract.text.sequence import TokenSequence
 
 
 class Quotation:
     """The whole sentences that hold some places, as one text."""
 
-    def __init__(self, outline: Outline, *ranges: tuple[int, int]) -> None:
-        self.outline = outline
-        self.first, self.last = outline.numbers_of(*ranges)
-        self.sentences = outline.sentences[self.first : self.last + 1]
+    def __init__(self, sequence: TokenSequence, *ranges: tuple[int, int]) -> None:
+        self.sequence = sequence
+        self.first, self.last = sequence.numbers_of(*ranges)
+        self.sentences = sequence.sentences[self.first : self.last + 1]
         self.text = " ".join(sentence.text for sentence in self.sentences)
 
     def _pieces(self, start: int, end: int) -> list[tuple[int, int, int]]:
         """For each sentence that these places reach into: its index, and a range of its tokens."""
-        firsts = self.outline.firsts[self.first : self.last + 1].tolist()
+        firsts = self.sequence.openings[self.first : self.last + 1]
         pieces = [
             (at, max(start - first, 0), min(end - first, len(self.sentences[at]))) for at, first in enumerate(firsts)
         ]
@@ -58,8 +58,8 @@ class Quotation:
     def context(self) -> str:
         """With a sentence more on each side, and a line for each block."""
         before, after = (
-            self.outline.sentences[max(self.first - 1, 0) : self.first],
-            self.outline.sentences[self.last + 1 : self.last + 2],
+            self.sequence.sentences[max(self.first - 1, 0) : self.first],
+            self.sequence.sentences[self.last + 1 : self.last + 2],
         )
         shown = [
             *(s for s in before if s.place.kind != "heading"),

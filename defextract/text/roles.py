@@ -23,8 +23,8 @@ _CLOSING_QUOTE = regex.compile(r"[,.]?Q")
 _SHORT_ASIDE = regex.compile(r"Q?\([^()|]{1,2}\)")
 _PHRASE_ASIDE = regex.compile(r"Q?\((?:C|_,?)?D")
 _APPOSITION = regex.compile(rf"{_CLOSERS},[^|,{FINITE}][^|,]*+,R?[{FINITE}]")
-_LEAD_IN = regex.compile(rf"(?<=[,DQ])(?<=\|[IRG][^|{FINITE}]{{0,14}},D?Q?).")
-_LIST_ITEM = regex.compile(rf"(?<=[NJ)],D?)[^|,{FINITE}]{{1,4}}(?:,[^|,{FINITE}]{{1,4}},|,?C)")
+_LEAD_IN = regex.compile(rf",(?<=\|[IRG][^|{FINITE}]{{0,14}},)")
+_LIST_ITEM = regex.compile(rf",(?<=[NJ)],)D?[^|,{FINITE}]{{1,4}}(?:,[^|,{FINITE}]{{1,4}},|,?C)")
 
 
 class Roles:
@@ -82,18 +82,19 @@ class Roles:
 
     @cached_property
     def opens_clause(self) -> Flags:
-        places = self.outline.after("|,;:SW") | self.outline.after(",", "C")
-        for letter in "RDQ":
+        return self.follow(self.outline.has("|,;:SW") | np.roll(self.outline.opens(",", "C"), 1), "RDQ")
+
+    def follow(self, flags: Flags, skipped: str) -> Flags:
+        """Whether each comes after a flagged token, with at most these letters between, in this order."""
+        places = np.roll(flags, 1)
+        for letter in skipped:
             places |= np.roll(places & self.outline.has(letter), 1)
         return places[self.starts]
 
-    def equated(self) -> Flags:
-        verbs = self.outline.marked("defining-verb") & ~self.outline.has("P")
-        return (
-            (count_between(verbs, np.maximum(self.starts - 3, self.firsts), self.starts) > 0)
-            & self.says("as")[self.resumes]
-            & ~self.outline.has("JN")[self.starts - 1]
-        )
+    def judged(self) -> Flags:
+        ends = np.minimum(self.resumes + 5, self.lasts)
+        judging = count_between(self.outline.marked("judging-adjective"), self.resumes, ends) > 0
+        return judging & self.outline.has("B")[self.resumes]
 
     def announced(self) -> Flags:
         """A word like "Definition" opens its paragraph, or stands in the heading above."""
@@ -113,7 +114,7 @@ ROLE_FACTS: dict[str, Fact[Roles]] = {
         lambda r: r.governs_verb & ~r.before(r.has(FINITE + "S")) & r.opens_clause,
     ),
     "opens-clause": Fact("opens a clause", lambda r: r.opens_clause),
-    "after-lead-in": Fact("follows an opening like “In law,”", lambda r: r.outline.starts_of(_LEAD_IN)[r.starts]),
+    "after-lead-in": Fact("follows an opening like “In law,”", lambda r: r.follow(r.outline.starts_of(_LEAD_IN), "DQ")),
     "before-verb": Fact("has a finite verb straight after it", lambda r: r.governs_verb),
     "after-verb": Fact("has a finite verb somewhere before it", lambda r: r.before(r.has(FINITE))),
     "no-verb-before": Fact("has no finite verb before it", lambda r: ~r.before(r.has(FINITE))),
@@ -126,7 +127,7 @@ ROLE_FACTS: dict[str, Fact[Roles]] = {
     "abbreviated": Fact("has a word or two in brackets after it", lambda r: r.followed_by(_SHORT_ASIDE)),
     "symbolised": Fact("has a symbol after it", lambda r: r.outline.has("F")[r.ends]),
     "bracketed": Fact("stands in brackets", lambda r: r.outline.in_aside[r.starts]),
-    "in-series": Fact("is a later item of a series", lambda r: r.outline.starts_of(_LIST_ITEM)[r.starts]),
+    "in-series": Fact("is a later item of a series", lambda r: r.follow(r.outline.starts_of(_LIST_ITEM), "D")),
     "modified": Fact("has a modifier before it", lambda r: r.outline.has("JN#H")[r.starts - 1]),
     "modifier": Fact("has more of its phrase after it", lambda r: r.outline.has("NH")[r.ends]),
     "complete": Fact(
@@ -201,7 +202,7 @@ CLASS_FACTS: dict[str, Fact[Roles]] = {
         "begins with a word that seldom belongs to a term",
         lambda r: r.outline.marked("vague-adjective", "vague-noun")[r.starts],
     ),
-    "equated": Fact("stands between a defining verb and “as”", Roles.equated),
+    "judged": Fact("has “is” and an adjective like “important” after it", Roles.judged),
     "vaguely-modified": Fact(
         "follows an adjective that seldom belongs to a term",
         lambda r: r.outline.marked("vague-adjective")[r.starts - 1],

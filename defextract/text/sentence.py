@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from defextract.text.document import BlockKind, Mark
@@ -78,5 +79,8 @@ class Sentence:
         return 0 < index < len(self.tokens) and self.starts[index] == self.ends[index - 1]
 
 
+_offset = itemgetter(0)
+
+
 def shifted(offset: int, shifts: Sequence[tuple[int, int]]) -> int:
-    return offset + shifts[bisect_right(shifts, offset, key=lambda shift: shift[0]) - 1][1]
+    return offset + shifts[bisect_right(shifts, offset, key=_offset) - 1][1]

@@ -9,19 +9,18 @@ import numpy as np
 
 from defextract.scoring import Floats
 from defextract.text.candidates import Candidate
-from defextract.text.facts import FACT_INDEX, fact_matrix, fill
+from defextract.text.facts import FACT_INDEX, SENTENCE_FACTS, fact_matrix, fill
 from defextract.text.mentions import Mentions
 from defextract.text.outline import Classes, Fact, Flags, Outline, Places
 from defextract.text.phrases import possible_terms
 from defextract.text.repairs import repaired
-from defextract.text.roles import CLASS_FACTS, ROLE_FACTS, Roles
+from defextract.text.roles import CLASS_FACTS, Roles
 from defextract.text.sentence import Place, Sentence
+from defextract.text.sequence import Range, TokenSequence
 from defextract.text.spans import span_options
 from defextract.text.terms import Terms
 from defextract.text.usage import REACH
 from defextract.text.wording import WORDING_FACTS, Spans
-
-Range = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +50,11 @@ class Sites:
         assert self.spans is not None
         return Spans(self.roles, *self.spans)
 
+    @property
+    def sentences(self) -> list[Sentence]:
+        """Each one's own."""
+        return np.fromiter(self.outline.sentences, object)[self.roles.numbers].tolist()
+
     def take(self, rows: Any) -> "Sites":
         spans, doubts = (None if column is None else column[..., rows] for column in (self.spans, self.doubts))
         return Sites(self.outline, self.terms[:, rows], self.keys[rows], self.facts[:, rows], spans, doubts)
@@ -72,29 +76,25 @@ class Sites:
         return owners, sites.knowing(WORDING_FACTS, sites.wording)
 
     def phrase(self, row: int) -> str:
-        sentence, start = self.outline.locate(int(self.terms[0, row]))
-        return sentence.phrase(start, start + int(self.terms[1, row] - self.terms[0, row]))
+        return self.outline.phrase(*self.terms[:, row].tolist())
 
     def ranges(self, row: int) -> tuple[Range, Range]:
         """The places of a term, and of its defining words if it has some."""
-        (start, end), (first, last) = (
-            r[:, row].tolist() for r in (self.terms, self.terms if self.spans is None else self.spans)
-        )
+        start, end = self.terms[:, row].tolist()
+        first, last = (start, end) if self.spans is None else self.spans[:, row].tolist()
         return (start, end), (first, last)
 
     def mentions(self) -> Mentions:
         numbers = self.roles.numbers.tolist()
         candidates = [Candidate(*term) for term in (self.terms - self.roles.firsts).T.tolist()]
-        return Mentions(
-            [self.outline.sentences[n] for n in numbers], numbers, candidates, self.keys.tolist(), self.facts
-        )
+        return Mentions(self.sentences, numbers, candidates, self.keys.tolist(), self.facts)
 
     def site(self, row: int) -> "Site":
         """One of them, with only the sentences that rules can see from there."""
         outline, (term, span) = self.outline, self.ranges(row)
         first, last = outline.numbers_of(term, span)
         first = max(first - 2, 0)
-        shift = int(outline.firsts[first]) - 1
+        shift = outline.openings[first] - 1
         return Site(
             outline.sentences[first : last + 3],
             (term[0] - shift, term[1] - shift),
@@ -117,6 +117,10 @@ class Site(NamedTuple):
     def of_mention(cls, mentions: Mentions, row: int) -> "Site":
         start, end = mentions.candidates[row][:2]
         return cls([mentions.sentences[row]], (start + 1, end + 1), None, mentions.facts[:, row].copy())
+
+    @property
+    def phrase(self) -> str:
+        return TokenSequence(self.sentences).phrase(*self.term)
 
     def as_sites(self) -> Sites:
         spans = None if self.span is None else np.array([self.span]).T
@@ -155,7 +159,7 @@ def _sites(outline: Outline, spacing: int, more: Iterable[tuple[int, Candidate]]
     terms = Terms(outline, possible_terms(outline, more))
     facts = fact_matrix(terms, spacing * terms.numbers)
     sites = Sites(outline, np.array([terms.starts, terms.ends]), np.array(terms.keys, object), facts)
-    return sites.knowing(ROLE_FACTS, sites.roles)
+    return sites.knowing(SENTENCE_FACTS, sites.roles)
 
 
 def sites_of(document: Sequence[Sentence], mentions: Mentions) -> Sites:
@@ -165,4 +169,4 @@ def sites_of(document: Sequence[Sentence], mentions: Mentions) -> Sites:
     terms = [document[at].tokens_within(s.starts[c.start], s.ends[c.end - 1]) for at, s, c in places]
     ranges = np.array(terms, int).reshape(-1, 2).T + outline.firsts[mentions.positions]
     sites = Sites(outline, ranges, np.array(mentions.keys, object), mentions.facts)
-    return sites.knowing(ROLE_FACTS, sites.roles)
+    return sites.knowing(SENTENCE_FACTS, sites.roles)

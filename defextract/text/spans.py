@@ -13,7 +13,6 @@ _MOST_TOKENS = 700
 _FEWEST_AFTER_A_POINTER = 8
 _REACH = 80  # Tokens on each side of the term in which a definition may start.
 
-_STOP = regex.compile(r"(?<![|,;:(.])(?:[,;:()]|\.[Q)]*\||\.\(|\|)|(?<=\.[Q)]+)\|")
 _PAST_AN_ASIDE = regex.compile(r"(?<=NQ?,)D[^,|VBMW]*+,R?[VBM]")  # "X, a kind of Y, does ..." ends at Y.
 
 _STOPS = "|,;:.)H"
@@ -47,6 +46,13 @@ def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:
     for match in _PAST_AN_ASIDE.finditer(outline.letters, overlapped=True):
         limits[match.start()] = match.end()
     return (opened == closed) & ~only_points & (ends < limits[starts])
+
+
+def _stops(outline: Outline) -> Flags:
+    """Where a phrase ends at punctuation. A full stop in quotes or brackets gives two: before it, and after those."""
+    after, opens = outline.after, outline.opens
+    stops = outline.has(",;:()|") | opens(".", "|(") | opens(".", "Q)", "|") | opens(".", "Q)", "Q)", "|")
+    return stops & ~after("|,;:(.")
 
 
 def _phrase_starts(outline: Outline) -> Flags:
@@ -94,7 +100,7 @@ class _Finder:
 
     def __init__(self, roles: Roles) -> None:
         self.roles, outline = roles, roles.outline
-        self.outline, self.stops = outline, outline.starts_of(_STOP)
+        self.outline, self.stops = outline, _stops(outline)
         self.phrase_starts, self.clause_starts = _phrase_starts(outline), _clause_starts(outline)
         # The end of each sentence less its closing punctuation; then _NONE, for a sentence that is not there.
         closes = _last(~outline.has(".,;:"), outline.firsts, outline.lasts - 1, 1)[:, 0]
@@ -113,9 +119,9 @@ class _Finder:
         ends, lasts = self.roles.ends, self.roles.lasts
         reach = np.minimum(lasts, ends + _REACH)
         openings = _join(
-            _first(self.phrase_starts, ends, reach, 5),
-            _first(self.phrase_starts, self.roles.resumes, reach, 4),
-            _first(self.phrase_starts & self.outline.after("BV:S"), ends, reach, 3),
+            _first(self.phrase_starts, ends, reach, 4),
+            _first(self.phrase_starts, self.roles.resumes, reach, 3),
+            _first(self.phrase_starts & self.outline.after("BV:S"), ends, reach, 2),
         )
         for opening in openings.T:
             stops = _first(self.stops, opening + 1, np.minimum(lasts, ends + 2 * _REACH), 5)

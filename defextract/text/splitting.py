@@ -59,6 +59,8 @@ def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
 
 @lru_cache(maxsize=2**16)
 def _tokens_in(piece: str, is_last: bool) -> tuple[tuple[str, int, int], ...]:
+    if piece.isascii() and piece.isalpha():
+        return ((piece, 0, len(piece)),)
     matches = _TOKEN.finditer(piece if is_last else piece + " ")
     return tuple((match[0], *match.span()) for match in islice(matches, limits.SENTENCE_TOKENS + 1))
 

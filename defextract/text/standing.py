@@ -9,7 +9,7 @@ from defextract.scoring import Floats
 from defextract.text.outline import Fact, Flags, Places, count_between
 from defextract.text.roles import Roles
 
-_LIKELY = 3.0  # Log-odds above the least that the shortlist takes.
+_LIKELY = 1.7  # Log-odds above the least that the shortlist takes.
 _NEARBY = 25  # Sentences on each side.
 
 

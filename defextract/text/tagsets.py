@@ -55,6 +55,7 @@ WORD_CLASSES = {
     "defining-verb": WordClass("a verb that leads from a term to its meaning", "VvPG"),
     "reporting-verb": WordClass("a verb that only tells something about its subject", "VvP"),
     "kind-noun": WordClass("a noun that says what kind of thing is defined", "N"),
+    "judging-adjective": WordClass("an adjective that only passes judgement on its subject", "J"),
     "vague-noun": WordClass("a noun that seldom names a term", "N"),
     "vague-adjective": WordClass("an adjective that seldom belongs to a term", "JP"),
 }

@@ -7,16 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from defextract.arrays import numbered
-from defextract.text.candidates import QUOTES, STYLES, Candidate, key_part
+from defextract.text.candidates import STYLES, Candidate
+from defextract.text.keys import key_part
 from defextract.text.lexicon import book_rates
 from defextract.text.outline import Flags, Outline, Places, count_between
-from defextract.text.sentence import Sentence, Token
+from defextract.text.sentence import Sentence
 
 _STYLES = ("", *STYLES)
-
-
-def is_quote(token: Token) -> bool:
-    return token.word in QUOTES
 
 
 class Phrases(NamedTuple):
@@ -115,7 +112,7 @@ class Terms:
 
     @cached_property
     def quoted(self) -> Flags:
-        quotes = self.outline.where(is_quote)
+        quotes = self.outline.quotes
         return quotes[self.starts - 1] & quotes[self.ends]
 
     def by_sentence(self, value_of: Callable[[Sentence], Any]) -> Places:

@@ -5,13 +5,18 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from defextract.arrays import numbered
+from defextract.text.lexicon import book_rates
 from defextract.text.lists import listed_sentences
 from defextract.text.outline import FINITE, Fact, Flags, Places, count_between
 from defextract.text.roles import POINTERS, Roles
 
 _JOINED = regex.compile(rf",[CS][^|,W]{{0,5}}[{FINITE}]")
 _REMARK = regex.compile(r",W")
+_CONTRASTING = "another other one also related similar different second third final"
+
+
+def _is_telling(word: str) -> bool:
+    return book_rates().get(word.lower(), 0) < 60
 
 
 class Spans:
@@ -45,11 +50,31 @@ class Spans:
 
     def echoes(self) -> Flags:
         outline, heads = self.outline, self.roles.ends - 1
-        lemmas = numbered([token.lemma for token in outline.distinct])[outline.ids]
+        lemmas = outline.lemmas
         # On this line, the places of one lemma lie together and in order.
         line, origins = np.sort(lemmas * len(outline) + np.arange(len(outline))), lemmas[heads] * len(outline)
         uses = np.searchsorted(line, origins + self.ends) - np.searchsorted(line, origins + self.starts)
         return uses > ((self.starts <= heads) & (heads < self.ends))
+
+    def follows_own_verb(self) -> Flags:
+        """Only the term's verb, with what belongs to that, stands between its clause and the definition."""
+        resumes = self.roles.resumes
+        others = count_between(~self.outline.has("BVMvPRIQ:") & self.outline.skeleton, resumes, self.starts)
+        return self.roles.governs_verb & (resumes < self.starts) & (others == 0)
+
+    def reaches_naming(self) -> Flags:
+        """Only a link such as "is also known as the" stands between the definition and the term."""
+        others = self.between(~self.outline.has("BMvPRIDQW,(:") & ~self.outline.says("called termed"))
+        return (self.ends <= self.roles.starts) & (others == 0)
+
+    def trails_off(self) -> Flags:
+        after = self.outline.after
+        return ((after("VvPGI", "D", "N") | after("VvPGI", "D", "JN", "N")) & self.outline.has("PW"))[self.ends]
+
+    def leaves_aside(self) -> Flags:
+        terms = self.roles
+        opens_aside = self.outline.has(",:")[terms.resumes] & ~terms.before(terms.has(FINITE))
+        return opens_aside & (self.starts > terms.ends) & (self.count(self.outline.after(",:", FINITE + "v")) > 0)
 
     @cached_property
     def last_sentence(self) -> Places:
@@ -83,6 +108,12 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
         "stands inside its definition", lambda s: (s.starts <= s.roles.starts) & (s.ends >= s.roles.ends)
     ),
     "def-elsewhere": Fact("has its definition in another sentence", lambda s: s.between(s.outline.has("|")) > 0),
+    "def-at-verb": Fact("has its definition straight after its own verb", Spans.follows_own_verb),
+    "def-at-link": Fact("has its definition straight before a link like “is called”", Spans.reaches_naming),
+    "def-in-phrase": Fact(
+        "has a definition that starts within the phrase that qualifies it",
+        lambda s: (s.starts >= s.roles.ends) & (s.starts < s.roles.resumes) & (s.roles.interruptions[1] > 0),
+    ),
     "def-near": Fact("is at most three steps from its definition", lambda s: s.steps <= 3),
     "def-far": Fact("is over six steps from its definition", lambda s: s.steps > 6),
     "def-past-noun": Fact(
@@ -144,6 +175,17 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
         "has a definition that points elsewhere", lambda s: s.says("following follows below above figure table section")
     ),
     "def-echoes": Fact("has its last word in its definition too", Spans.echoes),
+    "def-hollow": Fact(
+        "has a definition of only everyday words", lambda s: s.count(s.outline.where(_is_telling) & s.is_word) == 0
+    ),
+    "def-contrasting": Fact(
+        "has a definition that opens like “another kind” or “a related idea”",
+        lambda s: count_between(s.outline.says(_CONTRASTING), s.starts, np.minimum(s.starts + 3, s.ends)) > 0,
+    ),
+    "def-trails-off": Fact(
+        "has a definition that stops at a bare noun: “they use a method [called]”", Spans.trails_off
+    ),
+    "def-leaves-aside": Fact("has a definition that runs past the aside which it starts in", Spans.leaves_aside),
     "def-pronoun": Fact("has a definition with a pronoun", lambda s: s.has("O")),
     "def-personal": Fact("has a definition with “I”, “we” or “you”", lambda s: s.says("i we you my our your")),
     "def-modal": Fact("has a definition with a modal", lambda s: s.has("M")),

@@ -54,6 +54,12 @@ def _noun_after(targets: Targets) -> tuple[Places, Flags]:
     return heads, chosen
 
 
+def _adjective_after(targets: Targets) -> tuple[Places, Flags]:
+    outline = targets.sites.outline
+    words = np.flatnonzero(~outline.has("DR"))
+    return words.take(words.searchsorted(targets.sites.roles.resumes + 1), mode="clip"), _is_said_to_be(targets)
+
+
 def _head(targets: Targets) -> tuple[Places, Flags]:
     return targets.sites.roles.ends - 1, _is_said_to_be(targets)
 
@@ -68,6 +74,7 @@ _SLOTS: dict[str, tuple[Slot, float]] = {
     "defining-verb": (_verb_after, 1.7),
     "reporting-verb": (_verb_after, 0.3),
     "kind-noun": (_noun_after, 1.3),
+    "judging-adjective": (_adjective_after, 0.4),
     "vague-noun": (_head, 0.3),
     "vague-adjective": (_opening, 0.3),
 }

@@ -20,6 +20,7 @@ from defextract.model.loading import as_model
 from defextract.model.model import Model
 from defextract.rules.tidiness import is_tidy
 from defextract.rules.tree import Rule
+from defextract.training.blending import blend
 from defextract.training.calibration import best_cut, fitted_line
 from defextract.training.classes import learn_classes
 from defextract.training.examples import Examples
@@ -53,6 +54,7 @@ def _sees_words(rule: Rule) -> bool:
 _SEARCH = Search(population=200, generations=10, elite=2, crossover=0.15, mutation=0.9)
 STAGE = Settings(
     penalty=0.003,
+    penalises_size=True,
     cost=0.25,
     caution=0.0,
     gp_search=_SEARCH,
@@ -64,14 +66,18 @@ STAGE = Settings(
 
 @dataclass(frozen=True)
 class Plan:
-    """The settings of each stage."""
+    """The settings of each stage. With several `place_runs`, their rules are blended into `blended_rules`."""
 
     places: Settings = replace(STAGE, max_rules=700, allows=_sees_place)  # noqa: RUF009 (immutable)
     spans: Settings = replace(STAGE, max_rules=500, penalty=0.0007, cost=0.15)  # noqa: RUF009
     wording: Settings = replace(STAGE, max_rules=250, penalty=0.006)  # noqa: RUF009
+    place_runs: int = 1
+    blended_rules: int = 900
 
     def changed(self, **changes: Any) -> "Plan":
-        return Plan(*(replace(stage, **changes) for stage in (self.places, self.spans, self.wording)))
+        return replace(
+            self, **{name: replace(getattr(self, name), **changes) for name in ("places", "spans", "wording")}
+        )
 
 
 def train_definitions(
@@ -140,7 +146,11 @@ class DefinitionTraining:
 
     def learn_places(self, features: Iterable[Any] = ()) -> None:
         old = self.start and replace(self.start.part(of_words=False), intercept=SHORTLISTED - self.start.shortlist)
-        with self._stage(place_examples(self.targets), self.plan.places, old, features) as stage:
+        examples, plan = place_examples(self.targets), self.plan
+        with self._stage(examples, plan.places, old, features) as stage:
+            if plan.place_runs > 1:
+                others = [train(examples, plan.places, self.seed + run) for run in range(1, plan.place_runs)]
+                stage = blend(examples, [stage, *others], plan.places, plan.blended_rules)
             self.model = replace(
                 self.model,
                 rules=stage.rules + self.model.part(of_words=True).rules,

@@ -23,6 +23,7 @@ from defextract.training.settings import Settings
 
 _WEIGHING_ROWS = 200_000
 _LEAST_PENALTY = 0.5
+_USUAL_SIZE = 4
 _LEAST_WEIGHT = 0.02
 _MOST_OVERLAP = 0.9  # Two rules that share more of their rows than this are one rule said twice.
 _BASE_RATE_PENALTY = 1e-3
@@ -122,9 +123,18 @@ class Draft:
             np.broadcast_to(self.examples.offsets, len(self.examples))[rows],
             np.array([*(member.rule.weight for member in self.members), self.intercept]),
             np.array([*(member.prior for member in self.members), self.intercept]),
-            np.array([*[penalty] * len(self.members), penalty if self.settings.trusts_start else _BASE_RATE_PENALTY]),
+            np.array(
+                [
+                    *(penalty * self._suspicion(m) for m in self.members),
+                    penalty if self.settings.trusts_start else _BASE_RATE_PENALTY,
+                ]
+            ),
         ).tolist()
         self.reweigh(weights, intercept)
+
+    def _suspicion(self, member: Member) -> float:
+        """A large rule is the best of very many, and so more likely a fluke than a small one."""
+        return (member.rule.rule.size / _USUAL_SIZE) ** 2 if self.settings.penalises_size else 1.0
 
     def reweigh(self, weights: Iterable[float], intercept: float) -> None:
         weighed = [m._replace(rule=replace(m.rule, weight=w)) for m, w in zip(self.members, weights, strict=True)]

@@ -31,6 +31,7 @@ class Settings:
 
     max_rules: int = 400
     penalty: float = 0.06
+    penalises_size: bool = False  # Whether a rule's penalty grows with the square of its size.
     cost: float = 0.01
     caution: float = 0.3
     rule_cost: float = 1e-4  # The share of the F-measure that a rule must earn for the GA to keep it.

@@ -7,14 +7,14 @@ import numpy as np
 
 from defextract.arrays import best_rows
 from defextract.corpora.passages import Passage
-from defextract.glossary.grading import AnswerKey, Grade, bare_name
+from defextract.glossary.grading import AnswerKey, Grade
 from defextract.model.definitions import Judged
 from defextract.rules.table import Rows, Table
 from defextract.scoring import Floats
-from defextract.text.facts import FACTS, SPAN_FACTS
+from defextract.text.facts import FACTS, SENTENCE_FACTS, SPAN_FACTS
+from defextract.text.keys import stem_key
 from defextract.text.outline import Classes, Flags, Places
 from defextract.text.quoting import Quotation
-from defextract.text.roles import ROLE_FACTS
 from defextract.text.sites import Sites, find_sites
 from defextract.training.examples import Examples
 
@@ -24,7 +24,7 @@ _PARTIAL_ENTRY = 0.15  # Its words say too little to publish, so it counts this 
 # One style stands for another, and a passage's length says nothing of its terms.
 _UNUSED = [name in ("bold", "smallcaps", "label", "short") for name in FACTS]
 # Spans are also chosen for the terms of other kinds of model, so they lean on no count over the document.
-_UNSEEN_BY_SPANS = [name not in {*ROLE_FACTS, *SPAN_FACTS, "adjective", "quoted", "item"} for name in FACTS]
+_UNSEEN_BY_SPANS = [name not in {*SENTENCE_FACTS, *SPAN_FACTS, "adjective", "quoted", "item"} for name in FACTS]
 
 
 class Targets(NamedTuple):
@@ -47,7 +47,7 @@ class Targets(NamedTuple):
             )
             low, high = sites.outline.numbers_of(term, span)
             near = np.flatnonzero((low <= sites.roles.numbers) & (sites.roles.numbers <= high)).tolist()
-            for row in (row for row in near if bare_name(sites.phrase(row)) == bare_name(label.term)):
+            for row in (row for row in near if stem_key(sites.phrase(row)) == stem_key(label.term)):
                 if starts[row] < term[1] and term[0] < ends[row]:
                     grades[row], spans[:, row] = Grade.GOOD if label.is_clear else Grade.MOOT, span
                 else:  # The same term again, which those words define as well.

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 import defextract
-from defextract.glossary.names import name_key
 from defextract.readers.plain import plain_document
 from defextract.text.analysis import analyse
 from defextract.text.candidates import noun_phrases
 from defextract.text.document import KEY_TERM, Document
+from defextract.text.keys import name_key
 from defextract.text.tagging import as_tagger
 
 

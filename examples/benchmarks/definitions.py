@@ -18,7 +18,7 @@ from variants import TAGGER, source_of, variants
 import defextract
 from defextract import Decisions, parse_rule
 from defextract.corpora.passages import Passage, read_labelled
-from defextract.glossary.grading import AnswerKey, Grade, bare_name
+from defextract.glossary.grading import AnswerKey, Grade
 from defextract.glossary.ranking import site_votes
 from defextract.model.definitions import values_of
 from defextract.model.features import WeightedRule
@@ -27,6 +27,7 @@ from defextract.readers.plain import plain_document
 from defextract.rules.table import Table
 from defextract.scoring import f_measure
 from defextract.text.facts import FACT_INDEX
+from defextract.text.keys import stem_key
 from defextract.text.sites import find_sites
 from defextract.training.targets import Targets, entry_texts, place_examples
 
@@ -148,7 +149,7 @@ def given_terms(data):
         n.update(graded([(e.term, e.definition) for e in defextract.extract(document, terms=terms)], labels))
         sites = find_sites(Passage.of(document, [], TAGGER).sentences)
         rows = np.flatnonzero(sites.facts[FACT_INDEX["whole"]] & sites.facts[FACT_INDEX["uses>=2"]])
-        others = sorted({name for row in rows if bare_name(name := sites.phrase(row).lower()) not in key.labels})
+        others = sorted({name for row in rows if stem_key(name := sites.phrase(row).lower()) not in key.labels})
         others = random.Random(0).sample(others, min(len(terms), len(others)))
         n.update(
             others=len(others),
@@ -156,8 +157,8 @@ def given_terms(data):
         )
         first = {}
         for row in range(len(sites)):
-            first.setdefault(bare_name(sites.phrase(row)), sites.outline.locate(sites.terms[0, row])[0].text)
-        n["simple"] += graded([(term, first.get(bare_name(term), "")) for term in dict.fromkeys(terms)], labels)[
+            first.setdefault(stem_key(sites.phrase(row)), sites.outline.locate(sites.terms[0, row])[0].text)
+        n["simple"] += graded([(term, first.get(stem_key(term), "")) for term in dict.fromkeys(terms)], labels)[
             Grade.GOOD
         ]
     header = ["precision", "recall", "recall of the first sentence with the term", "undefined phrases named so"]

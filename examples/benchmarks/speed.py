@@ -1,11 +1,14 @@
 """Speed and memory, as ratios within one run. Needs the spaCy extra with en_core_web_sm, on Linux."""
 
 import json
+import os
 import random
 import subprocess
 import sys
 from functools import partial
+from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import plain_deap
@@ -13,11 +16,13 @@ from common import ngram_baseline, run, table, timed
 
 import defextract
 from defextract import DefinitionClassifier, evolution, parse_rule, read_corpus, thesis
+from defextract.readers.cnxml import read_book
 from defextract.rules.bit_engine import BitMatcher
 from defextract.rules.regex_engine import TokenString
 from defextract.rules.table import Table
 
 HERE = Path(__file__).parent
+FIRST_RELEASE = "292fa0e"
 HEADER = ["", "ours (s)", "other (s)", "other / ours"]
 
 
@@ -25,12 +30,24 @@ def _row(name, ours, other):
     return [name, f"{ours:.2f}", f"{other:.2f}", f"{other / ours:.3g}"]
 
 
-def _interleaved(name, ours, other, runs=3):
-    """The medians of runs that take turns, and the range of their ratios."""
-    times = np.array([[timed(job)[0] for job in (ours, other)] for _ in range(runs)])
-    ratios = times[:, 1] / times[:, 0]
-    spread = f"{np.median(ratios):.3g} ({ratios.min():.3g} to {ratios.max():.3g})"
-    return [name, *(f"{seconds:.2f}" for seconds in np.median(times, axis=0)), spread]
+def _spread(values):
+    return f"{np.median(values):.3g} ({min(values):.3g} to {max(values):.3g})"
+
+
+def _interleaved(name, ours, other, runs=5):
+    """Each job gives its seconds. The medians of runs that take turns, and the range of their ratios."""
+    times = np.array([[ours(), other()] for _ in range(runs)])
+    return [name, *(f"{seconds:.2f}" for seconds in np.median(times, axis=0)), _spread(times[:, 1] / times[:, 0])]
+
+
+def _clocked(function, *arguments, **options):
+    return lambda: timed(function, *arguments, **options)[0]
+
+
+def _job(*arguments, package=HERE.parent.parent):
+    """Seconds and megabytes, in a new process whose libraries keep to one core."""
+    settings = {**os.environ, "PYTHONPATH": str(package), "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return json.loads(subprocess.check_output([sys.executable, HERE / "timed_job.py", *arguments], env=settings))
 
 
 def _starts(patterns, text):
@@ -91,48 +108,96 @@ def evolution_runs(data):
 
 def fit(data):
     corpus = read_corpus(data / "deft/train")
-    models = DefinitionClassifier(random_state=0), ngram_baseline()
-    fits = (partial(model.fit, corpus.sentences, corpus.labels) for model in models)
-    table(HEADER, [_interleaved("Default fit, against tf-idf's", *fits)])
+    models = ngram_baseline(), DefinitionClassifier(random_state=0)
+    fits = (_clocked(model.fit, corpus.sentences, corpus.labels) for model in models)
+    table(["", "tf-idf (s)", "ours (s)", "ours / tf-idf"], [_interleaved("A default fit", *fits, runs=3)])
+
+
+def _chapters(data, step=4):
+    return [defextract.read_document(path).text for path in sorted((data / "chapters").rglob("*.html"))[::step]]
+
+
+def _written(folder, texts, extension="txt"):
+    folder.mkdir()
+    for number, text in enumerate(texts):
+        (folder / f"{number:05}.{extension}").write_text(text, encoding="utf-8")
+    return folder
 
 
 def extraction(data):
     import spacy
 
-    chapters = [defextract.read_document(path).text for path in sorted((data / "chapters").rglob("*.html"))[::4]]
+    chapters = _chapters(data)
     nlp = spacy.load("en_core_web_sm", exclude=["parser", "ner"])
-    defextract.extract("Load the model."), nlp("Load the model.")
-    whole = _interleaved(
-        "Chapters to glossaries, against spaCy's tags and lemmas",
-        lambda: [defextract.extract(text) for text in chapters],
-        lambda: list(nlp.pipe(part for text in chapters for part in text.split("\n\n"))),
-    )
+    with TemporaryDirectory() as scratch:
+        folder = _written(Path(scratch, "chapters"), chapters)
+        whole = _interleaved(
+            "Chapters to glossaries, against spaCy's tags and lemmas",
+            lambda: _job("extract_texts", folder)[0],
+            _clocked(lambda: list(nlp.pipe(part for text in chapters for part in text.split("\n\n")))),
+        )
     commands = (
         ["-m", "defextract", "extract", HERE.parent / "lesson.md"],
         ["-c", "import spacy; spacy.load('en_core_web_sm')"],
     )
-    starts = (partial(subprocess.run, [sys.executable, *c], check=True, capture_output=True) for c in commands)
+    starts = (_clocked(subprocess.run, [sys.executable, *c], check=True, capture_output=True) for c in commands)
     table(HEADER, [whole, _interleaved("One page from the command line, against loading spaCy's model", *starts)])
 
 
+def first_release(data):
+    """It needs the repository's history, and python-crfsuite."""
+    with TemporaryDirectory() as scratch:
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE, "defextract"], cwd=HERE.parent.parent)
+        subprocess.run(["tar", "x"], input=archive, cwd=scratch, check=True)
+        inputs = {
+            "Eight chapters, one by one": _chapters(data),
+            "Sixteen as one book": ["\n\n".join(_chapters(data, 2))],
+        }
+        rows = []
+        for name, texts in inputs.items():
+            job = partial(_job, "extract_texts", _written(Path(scratch, name), texts))
+            rows.append(_interleaved(name, lambda job=job: job()[0], lambda job=job: job(package=scratch)[0]))
+    table(HEADER, rows)
+
+
+def workers(data):
+    with TemporaryDirectory() as scratch:
+        job = partial(_job, "extract_files", _written(Path(scratch, "book"), ["\n\n".join(_chapters(data, 1))]))
+        table(HEADER, [_interleaved("One book: two workers, against one", lambda: job("2")[0], lambda: job("1")[0])])
+
+
+def _growth(name, small, large, runs=3):
+    costs = np.array([[_job(*small), _job(*large)] for _ in range(runs)])
+    (t1, m1), (t2, m2) = np.median(costs, axis=0)
+    times, memories = (costs[:, 1] / np.maximum(costs[:, 0], 0.01)).T
+    return [name, f"{t1:.1f} to {t2:.1f} s", _spread(times), f"{m1:.0f} to {m2:.0f} MB", _spread(memories)]
+
+
+GROWTH = ["", "time", "ratio", "added memory", "ratio"]
+
+
 def scale(data):
-    rows = []
-    for job, small in (("extract", 100_000), ("train", 18_000), ("long", 500)):
-        command = [sys.executable, HERE / "scale_job.py", data, job]
-        (t1, m1), (t2, m2) = (
-            json.loads(subprocess.check_output([*command, str(size)])) for size in (small, 10 * small)
-        )
-        rows.append(
-            [
-                f"{job}: {small:,} to {10 * small:,}",
-                f"{t1:.1f} to {t2:.1f} s",
-                f"{t2 / t1:.1f}",
-                f"{m1} to {m2} MB",
-                f"{m2 / m1:.1f}",
-            ]
-        )
-    table(["", "time", "ratio", "peak memory", "ratio"], rows)
+    books = (chapter.text for book in sorted((data / "books").iterdir())[:3] for chapter in read_book(book))
+    paragraphs = [part for text in books for part in text.split("\n\n") if len(part) > 200]
+    row = "<tr><td>{}<td>{}".format
+    cells = [row(escape(" ".join(words[:2])), escape(" ".join(words[2:20]))) for words in map(str.split, paragraphs)]
+    inputs = {
+        "One text of 800 and 8,000 paragraphs": lambda n: (["\n\n".join(paragraphs[: 800 * n])], "txt"),
+        "200 and 2,000 files of a paragraph": lambda n: (paragraphs[: 200 * n], "txt"),
+        "A table of 1,000 and 10,000 rows": lambda n: (["<table>" + "".join((cells * 2)[: 1000 * n])], "html"),
+    }
+    with TemporaryDirectory() as scratch:
+        rows = [
+            _growth(name, *(("extract_files", _written(Path(scratch, f"{name} {n}"), *make(n))) for n in (1, 10)))
+            for name, make in inputs.items()
+        ]
+    table(GROWTH, rows)
+
+
+def scale_of_fit(data):
+    sizes = (("fit", data / "deft/train", size) for size in ("5000", "50000"))
+    table(GROWTH, [_growth("A fit on 5,000 and 50,000 sentences", *sizes)])
 
 
 if __name__ == "__main__":
-    run(__doc__, [fitness, evolution_runs, fit, extraction, scale])
+    run(__doc__, [extraction, first_release, workers, scale, fit, scale_of_fit, fitness, evolution_runs])

@@ -8,6 +8,7 @@ import gc
 import random
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from glossaries import term_lists
@@ -18,13 +19,16 @@ from defextract.corpora.passages import Passage
 from defextract.readers.cnxml import read_book
 from defextract.text.document import KEY_TERM
 from defextract.text.lexicon import DATA
-from defextract.training.definitions import DefinitionTraining, Plan
+from defextract.text.sites import find_sites
+from defextract.training.definitions import DefinitionTraining, Plan, calibrated
 from defextract.training.importance import IMPORTANCE, importance_examples, with_importance
+from defextract.training.screening import with_screen
 from defextract.training.targets import Targets
 
 NOTES = "Learned from openly licensed works, some of which it quotes: see NOTICE.md."
-# Log-odds: a chance of 0.25. The best threshold on the training passages themselves is too high for new text.
-THRESHOLD = -1.1
+# A model is too sure of itself on new works. This line mends its log-odds; a build with --hold-out prints it.
+SLOPE, SHIFT = 1.0, 0.0
+THRESHOLD = -0.9  # Log-odds: a chance of 0.29. A calibrated model's F1 peaks where the chance is half of that F1.
 CHAPTERS = 10  # Of each book, so that no one book's habits rule.
 STYLED_CHAPTERS = 6
 FEWEST_TERMS = 5  # A chapter with fewer was not really marked.
@@ -48,6 +52,13 @@ def passage_files(data: Path):
     return sorted((data / "definitions/train").glob("*/*.html"))
 
 
+def report_calibration(model, files):
+    passages = [own for path in files for own in islice(variants(path), 2)]
+    fitted = calibrated(model, passages, [model.judge([find_sites(own.sentences)])[0] for own in passages])
+    slope = fitted.slope / model.slope
+    print(f"On the held-out works: SLOPE, SHIFT = {slope:.2f}, {fitted.intercept - slope * model.intercept:.2f}")
+
+
 def build(data: Path, held_out=()):
     progress = sys.stderr.isatty()
     files = [path for path in passage_files(data) if source_of(path) not in held_out]
@@ -57,7 +68,11 @@ def build(data: Path, held_out=()):
         *(own for book in books for own in term_lists(book)),
     ]
     targets = [Targets.of(passage) for passage in passages]
-    model = DefinitionTraining(targets, Plan().changed(progress=progress), seed=0).run()
+    training = DefinitionTraining(targets, Plan(place_runs=3).changed(progress=progress), seed=0)
+    model = with_screen(training.run(), [own.sites for own in training.targets[::3]], seed=0)
+    if held_out:
+        report_calibration(model, [path for path in passage_files(data) if source_of(path) in held_out])
+    model = replace(model, slope=round(SLOPE * model.slope, 4), intercept=round(SLOPE * model.intercept + SHIFT, 4))
     model = replace(model, threshold=round((THRESHOLD - model.intercept) / model.slope, 4))
     examples = importance_examples(model, [chapter for book in books for chapter in chapters(book)])
     return replace(with_importance(model, examples, replace(IMPORTANCE, progress=progress), seed=0), notes=NOTES)

@@ -10,6 +10,8 @@ import statistics
 import tempfile
 from collections import Counter, defaultdict
 from functools import cache, partial
+from itertools import pairwise
+from operator import add
 from os.path import commonpath
 from pathlib import Path
 
@@ -18,7 +20,7 @@ import pycrfsuite
 
 from defextract.corpora.conllu import read_conllu
 from defextract.readers.cnxml import read_book
-from defextract.text.english import OFFSETS, Crf, pair_features, word_features
+from defextract.text.english import OFFSETS, PAIR_SIGNS, Crf, pair_names, word_features
 from defextract.text.lexicon import DATA, fold, lemma_of
 from defextract.text.splitting import sentence_spans, split_words
 
@@ -78,7 +80,8 @@ def median_rates(books):
 
 def sentence_features(words, features_of):
     seen = [features_of(word) for word in ("", "", *words, "", "")]
-    pairs = zip(*pair_features([groups[0][0] for groups in seen[1:-1]]), strict=True)
+    names = pair_names([groups[0][0] for groups in seen[1:-1]])
+    pairs = (map(add, PAIR_SIGNS, pair) for pair in pairwise(names))
     return [
         [*(name for group, offset in enumerate(OFFSETS) for name in seen[at + offset][group] if name), *pair]
         for at, pair in enumerate(pairs, 2)

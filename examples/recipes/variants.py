@@ -12,12 +12,16 @@ from defextract.corpora.passages import Passage, read_labelled
 from defextract.readers.plain import plain_document
 from defextract.text.candidates import Candidate, noun_phrases
 from defextract.text.document import KEY_TERM, LABEL
+from defextract.text.facts import FACT_INDEX
 from defextract.text.references import join
+from defextract.text.sites import find_sites
 from defextract.text.tagging import as_tagger
 
 TAGGER = as_tagger("english")
 # Works under other licences than CC BY, CC0 or the public domain. The model learns from them, but quotes none.
 UNQUOTED = ("postgresql", "python", "racket", "swift-book", "w3c")
+# Sentences in these wordings are few, so each gives several excerpts, whether it defines something or not.
+RARE, RARE_EXCERPTS = ("equated", "author", "also-named"), 4
 QUOTES = re.compile('[“”"]')
 
 
@@ -103,7 +107,10 @@ def excerpts(passage, dice):
     defining = [
         passage.number_at(label.term_span[0]) for label in passage.labels if label.is_clear and dice.random() < 0.15
     ]
-    for at in defining + dice.sample(range(len(passage.sentences)), min(len(defining), len(passage.sentences))):
+    others = dice.sample(range(len(passage.sentences)), min(len(defining), len(passage.sentences)))
+    sites = find_sites(passage.sentences)
+    rare = sorted(set(sites.roles.numbers[sites.facts[[FACT_INDEX[name] for name in RARE]].any(axis=0)].tolist()))
+    for at in defining + others + rare * RARE_EXCERPTS:
         reach = dice.choice([0, 0, 1, 2, 4])
         sentences = passage.sentences[max(at - dice.randint(0, reach), 0) : at + 1 + dice.randint(0, reach)]
         first, last = sentences[0].source_span()[0], sentences[-1].source_span()[1]

@@ -1,0 +1,31 @@
+"""Sentences end to end, so that one number names the place of any token."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from defextract.text.sentence import Sentence
+
+Range = tuple[int, int]
+
+
+class TokenSequence:
+    """A break stands before and after every sentence. `openings` holds the place of each one's first token."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.sentences = sentences
+        self.openings = list(accumulate((len(sentence.tokens) + 1 for sentence in sentences), initial=1))[:-1]
+
+    def numbers_of(self, *ranges: Range) -> tuple[int, int]:
+        """The first and the last sentence that these ranges of places reach into."""
+        starts, ends = zip(*ranges, strict=True)
+        return bisect_right(self.openings, min(starts)) - 1, bisect_right(self.openings, max(ends) - 1) - 1
+
+    def locate(self, place: int) -> tuple[Sentence, int]:
+        number = bisect_right(self.openings, place) - 1
+        return self.sentences[number], place - self.openings[number]
+
+    def phrase(self, start: int, end: int) -> str:
+        """The text of a range within one sentence."""
+        sentence, index = self.locate(start)
+        return sentence.phrase(index, index + end - start)

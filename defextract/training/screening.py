@@ -1,0 +1,33 @@
+"""Learning a screen: a few rules of facts alone that tell which candidates the rules of place would pass over."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from defextract.model.definitions import DefinitionModel, values_of
+from defextract.rules.table import Table
+from defextract.rules.tidiness import is_tidy
+from defextract.rules.tree import Rule
+from defextract.text.sites import Sites
+from defextract.training.definitions import STAGE
+from defextract.training.examples import Examples
+from defextract.training.rounds import train
+
+_LIKELY = 1.5  # Log-odds above the least that the shortlist takes.
+_LOST = 0.005  # The share of likely places that it may screen out.
+
+
+def _sees_facts(rule: Rule) -> bool:
+    return rule.kind == "term" and is_tidy(rule)
+
+
+def with_screen(model: DefinitionModel, documents: Sequence[Sites], seed: int) -> DefinitionModel:
+    """It needs no labels, as it learns from the model. The sites must have the model's classes of words."""
+    leads = np.concatenate(values_of(model.part(of_words=False), documents)) - model.shortlist
+    table = Table.of_facts(np.hstack([sites.facts for sites in documents]))
+    examples = Examples(table, leads >= 0, np.ones(len(leads)), quote=lambda row: None)
+    stage = train(examples, replace(STAGE, max_rules=100, allows=_sees_facts), seed)
+    threshold = round(float(np.quantile(stage.values(table)[leads > _LIKELY], _LOST)), 4)
+    screen = replace(stage, threshold=threshold, tagset=model.tagset, tags=model.tags, history=())
+    return replace(model, screen=screen, screen_for=model.checksum)
