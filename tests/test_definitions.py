@@ -70,7 +70,8 @@ def test_rules_see_through_modifiers_asides_and_adverbs(text):
         ("also-named", "This ridge is called a berm, or bench.", "bench"),
         ("equated", "Most sailors define fetch as a distance.", "fetch"),
         ("equated", "By fetch we mean a distance.", "fetch"),
-        ("author", "Our sailors define fetch as a distance.", "sailors"),
+        ("stipulated", "“Fetch” of a wind shall mean a distance.", "Fetch"),
+        ("stipulated", "It binds the owner of the boat (the “Master”).", "Master"),
         ("meant", "Fetch is defined as a distance.", "distance"),
         ("mentioned", "We heard the word “fetch” there.", "fetch"),
         ("restated", "It needs a berm, that is, a ridge.", "berm"),
@@ -287,4 +288,6 @@ def test_a_choice_is_among_things_of_one_kind(rule, tidy):
 def test_a_bullet_without_a_stop_is_whole_and_authors_are_no_term():
     slide = "- A berm is a flat ridge of sand (or shingle)\n- Storms cut it back\n- Calm seas build it again"
     assert extract(slide)["berm"].definition.rstrip(")") in ("a flat ridge of sand", "a flat ridge of sand (or shingle")
+    found = terms_matching("TERM", "Our sailors define fetch as a distance.")
+    assert "fetch" in found and "sailors" not in found
     assert not terms_matching("TERM", "Roe et al. saw it.") & {"Roe", "Roe et al."}

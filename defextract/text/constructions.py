@@ -42,10 +42,12 @@ _ALSO_NAMED = regex.compile(rf"{_NAMING}[^|;:.,(VBo]{{1,6}}[,(]?Q?oD?Q?")
 _DEFINING = regex.compile(r"(?:[df](?<![BeI,]R?f)|u(?=D?[wQ])|b(?<=[|,]b))D?w?Q?")
 _MENTIONED = regex.compile(r"Dw(?:Q|(?![IC]))")
 _MEANT = regex.compile(rf"(?:[df]{_WORDS}{{0,14}}?{_AS}|m(?!t{_WORDS}{{1,20}}a)t?)[,:]?D?Q?")
-_SAID_TO_BE = regex.compile(r"(?:B|[yk]te|p)n?D?Q?(?=[^|;:.VBM]{1,16}?h)")
+_SAID_TO_BE = regex.compile(r"(?:B|[yk]te|p)n?D?Q?(?![ykp])(?=[^|;:.VBM]{1,16}?h)")
+_DUBBED = regex.compile(r"\((?<=[NJOVv)#FQRPG]\()(?:[RDNJ]{1,2},?){0,2}Q(?=[^|Q]{1,8}Q[,)o])")
 # What stands after one, or after the phrase that qualifies it.
-_EQUATED = regex.compile(rf"{_CLOSERS}(?:I{_WORDS}{{1,5}}?{_CLOSERS})??(?:{_AS}|,?OM?R?m)")
-_DEFINES = regex.compile(rf"M?R?(?:[df]{_WORDS}{{1,14}}?{_AS}|mt{_WORDS}{{1,20}}a|uD?w)")
+_EQUATED = regex.compile(rf"{_CLOSERS}(?:I{_WORDS}{{1,5}}?{_CLOSERS})??(?:{_AS}(?=[,:]?[DJNGFQRfmw])|,?OM?R?m)")
+_MEANS = regex.compile(rf",?Q{_CLOSERS}(?:I{_WORDS}{{1,5}}?)?M?R?m")
+_DEFINES = regex.compile(rf"M?R?(?:[df](?![Ib]){_WORDS}{{1,14}}?{_AS}|mt{_WORDS}{{1,20}}a|uD?w)")
 _RESTATED = regex.compile(rf"{_CLOSERS}[,:(]Q?(?:i|[DW]B,|WR?m|g|IJw,)")
 _IS_SO_IF = regex.compile(r"(?:Bn?|BR?(?:[yk]te|p))D?Q?R?[JNP][^|;:.VBM]{0,8}?h")
 _DESCRIBED = regex.compile(rf"Q?(?:\([^()|]*\))?[,:(]Q?(?:WB)?{_KIND}(?:[WPGuf]|[Ib]W|I[^|,;:.VB)]{{4}})")
@@ -58,6 +60,7 @@ def _spelling(outline: Outline) -> str:
         is_other = outline.has("B") | (outline.has("N") & outline.after("DJI"))
         for letter, words in _CUES.items():
             codes[outline.says(words) & ~is_other] = ord(letter)
+        codes[outline.says("as") & np.roll(outline.says("such well"), 1)] = ord("I")
         codes[outline.says(_NOUN_CUES) & outline.has("N")] = ord("w")
         return codes.tobytes().decode()
 
@@ -89,6 +92,20 @@ def _is_equated(roles: Roles) -> Flags:
     return found
 
 
+def _is_dubbed(roles: Roles) -> Flags:
+    """As contracts name their parties: in quotes and brackets, and with a capital."""
+    return _follow(roles, _DUBBED) & roles.outline.capitals[roles.starts] & roles.outline.has("Q")[roles.ends]
+
+
+def _is_stipulated(roles: Roles) -> Flags:
+    return (roles.outline.has("Q")[roles.starts - 1] & _precede(roles, _MEANS)) | _is_dubbed(roles)
+
+
+def are_authors(roles: Roles) -> Flags:
+    """Those who define or name something else, as in "Sailors define X as" and "Doe refers to it as X"."""
+    return _govern(roles, _DEFINES)
+
+
 def _head_within(roles: Roles, starts: Places, count: int) -> Flags:
     """Whether each term's last word stands among so many tokens from these places on."""
     lemmas = roles.outline.lemmas
@@ -107,12 +124,14 @@ def _head_returns(roles: Roles) -> Flags:
 
 
 CONSTRUCTION_FACTS: dict[str, Fact[Roles]] = {
-    "named": Fact("is the X of “is called X”, “we refer to it as X” or the like", lambda r: _follow(r, _NAMED)),
+    "named": Fact(
+        "is the X of “is called X”, “we refer to it as X” or the like", lambda r: _follow(r, _NAMED) | _is_dubbed(r)
+    ),
     "also-named": Fact("is the Y of “is called X, or Y”", lambda r: _follow(r, _ALSO_NAMED)),
     "equated": Fact("is the X of “define X as”, “by X we mean” or the like", _is_equated),
     "mentioned": Fact("follows “the term” or “the word”", lambda r: _follow(r, _MENTIONED)),
     "meant": Fact("opens what follows “means” or “is defined as”", lambda r: _follow(r, _MEANT)),
-    "author": Fact("is the one who defines or names something else", lambda r: _govern(r, _DEFINES)),
+    "stipulated": Fact("is the X of “‘X’ means” or of “(the ‘X’)”", _is_stipulated),
     "restated": Fact("has “that is”, “meaning” or the like after it", lambda r: _precede(r, _RESTATED)),
     "predicate": Fact("is the X of “a thing is X if”", lambda r: _follow(r, _SAID_TO_BE) & ~r.before(r.has("S"))),
     "bearer": Fact("is the thing of “a thing is X if”", lambda r: _govern(r, _IS_SO_IF)),

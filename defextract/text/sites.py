@@ -9,6 +9,7 @@ import numpy as np
 
 from defextract.scoring import Floats
 from defextract.text.candidates import Candidate
+from defextract.text.constructions import are_authors
 from defextract.text.facts import FACT_INDEX, SENTENCE_FACTS, fact_matrix, fill
 from defextract.text.mentions import Mentions
 from defextract.text.outline import Classes, Fact, Flags, Outline, Places
@@ -156,7 +157,8 @@ def lone_sites(sentences: Sequence[Sentence]) -> Sites:
 
 def _sites(outline: Outline, spacing: int, more: Iterable[tuple[int, Candidate]] = ()) -> Sites:
     """`spacing` is how many sentences apart two neighbours count."""
-    terms = Terms(outline, possible_terms(outline, more))
+    phrases = possible_terms(outline, more)
+    terms = Terms(outline, phrases.take(~are_authors(Roles(outline, phrases.starts, phrases.ends))))
     facts = fact_matrix(terms, spacing * terms.numbers)
     sites = Sites(outline, np.array([terms.starts, terms.ends]), np.array(terms.keys, object), facts)
     return sites.knowing(SENTENCE_FACTS, sites.roles)

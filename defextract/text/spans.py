@@ -24,7 +24,7 @@ def span_options(roles: Roles) -> tuple[Places, Places, Places]:
     """For each option: the number of its term, its start and its end. Every term has at least one."""
     outline, finder, rows = roles.outline, _Finder(roles), np.arange(len(roles.starts))
     options = np.hstack([_paired(*pair) for pair in finder.grids()])
-    options = options[:, _are_whole(outline, *options[1:])]
+    options = options[:, _are_whole(outline, *options[1:]) & ~_leave_aside(roles, *options)]
     owners, starts, ends = np.hstack([options, [rows, roles.firsts, finder.close[:, 0]]])
     longest = int((ends - starts).max(initial=0)) + 1
     _, distinct = np.unique((owners * len(outline) + starts) * longest + ends - starts, return_index=True)
@@ -36,6 +36,14 @@ def _paired(starts: Grid, ends: Grid) -> Places:
     sizes = ends[:, None, :] - starts[:, :, None]
     rows, first, last = ((starts[:, :, None] != _NONE) & (sizes > 0) & (sizes <= _MOST_TOKENS)).nonzero()
     return np.array([rows, starts[rows, first], ends[rows, last]])
+
+
+def _leave_aside(roles: Roles, owners: Places, starts: Places, ends: Places) -> Flags:
+    """In "X, which is a Y, does ...", words that start in the aside end with it."""
+    outline = roles.outline
+    has_aside = outline.has(",")[roles.resumes] & ~roles.before(roles.has(FINITE))
+    main_verbs = _first(outline.after(",") & outline.has(FINITE + "v"), roles.resumes + 2, roles.lasts, 1)[owners, 0]
+    return has_aside[owners] & (roles.ends[owners] < starts) & (starts < main_verbs) & (main_verbs < ends)
 
 
 def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:

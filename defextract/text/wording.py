@@ -71,11 +71,6 @@ class Spans:
         after = self.outline.after
         return ((after("VvPGI", "D", "N") | after("VvPGI", "D", "JN", "N")) & self.outline.has("PW"))[self.ends]
 
-    def leaves_aside(self) -> Flags:
-        terms = self.roles
-        opens_aside = self.outline.has(",:")[terms.resumes] & ~terms.before(terms.has(FINITE))
-        return opens_aside & (self.starts > terms.ends) & (self.count(self.outline.after(",:", FINITE + "v")) > 0)
-
     @cached_property
     def last_sentence(self) -> Places:
         return self.outline.number_at(self.ends - 1)
@@ -185,7 +180,6 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
     "def-trails-off": Fact(
         "has a definition that stops at a bare noun: “they use a method [called]”", Spans.trails_off
     ),
-    "def-leaves-aside": Fact("has a definition that runs past the aside which it starts in", Spans.leaves_aside),
     "def-pronoun": Fact("has a definition with a pronoun", lambda s: s.has("O")),
     "def-personal": Fact("has a definition with “I”, “we” or “you”", lambda s: s.says("i we you my our your")),
     "def-modal": Fact("has a definition with a modal", lambda s: s.has("M")),

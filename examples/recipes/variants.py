@@ -20,8 +20,8 @@ from defextract.text.tagging import as_tagger
 TAGGER = as_tagger("english")
 # Works under other licences than CC BY, CC0 or the public domain. The model learns from them, but quotes none.
 UNQUOTED = ("postgresql", "python", "racket", "swift-book", "w3c")
-# Sentences in these wordings are few, so each gives several excerpts, whether it defines something or not.
-RARE, RARE_EXCERPTS = ("equated", "author", "also-named"), 4
+# Definitions in these wordings are few, so each gives many excerpts.
+RARE, RARE_EXCERPTS = ("equated", "also-named"), 10
 QUOTES = re.compile('[“”"]')
 
 
@@ -104,13 +104,12 @@ def unquoted(text, labels, dice, fields):
 
 def excerpts(passage, dice):
     """A few sentences around some definitions, and as many from elsewhere, so that a short text can be judged."""
-    defining = [
-        passage.number_at(label.term_span[0]) for label in passage.labels if label.is_clear and dice.random() < 0.15
-    ]
+    clear = [passage.number_at(label.term_span[0]) for label in passage.labels if label.is_clear]
+    defining = [at for at in clear if dice.random() < 0.3]
     others = dice.sample(range(len(passage.sentences)), min(len(defining), len(passage.sentences)))
     sites = find_sites(passage.sentences)
-    rare = sorted(set(sites.roles.numbers[sites.facts[[FACT_INDEX[name] for name in RARE]].any(axis=0)].tolist()))
-    for at in defining + others + rare * RARE_EXCERPTS:
+    rare = sites.roles.numbers[sites.facts[[FACT_INDEX[name] for name in RARE]].any(axis=0)]
+    for at in defining + others + sorted({*clear} & {*rare.tolist()}) * RARE_EXCERPTS:
         reach = dice.choice([0, 0, 1, 2, 4])
         sentences = passage.sentences[max(at - dice.randint(0, reach), 0) : at + 1 + dice.randint(0, reach)]
         first, last = sentences[0].source_span()[0], sentences[-1].source_span()[1]
