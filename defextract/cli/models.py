@@ -14,6 +14,11 @@ from defextract.model.model import Model
 
 MaxRules = Annotated[int, Option(min=1, help="The most rules that a model may have.")]
 _INTERRUPTED = 130
+_STAGE_HEADINGS = {
+    "spans": "Which words define it",
+    "importance": "How much it matters",
+    "screen": "Which places are worth a look",
+}
 
 
 def _corpus(paths: list[Path], encoding: str | None, text: str | None, label: str | None, tagger: Any) -> Corpus:
@@ -107,10 +112,9 @@ def rules(
         o.show("\nSecond stage:")
     _list_rules(loaded, top)
     if isinstance(loaded, DefinitionModel):
-        for heading, stage in (("Which words define it", loaded.spans), ("How much it matters", loaded.importance)):
-            if stage is not None:
-                o.show(f"\n{heading}:")
-                _list_rules(stage, top)
+        for name, stage in loaded.stages().items():
+            o.show(f"\n{_STAGE_HEADINGS[name]}:")
+            _list_rules(stage, top)
         o.show("\nClasses of words:")
         for name, lemmas in loaded.classes.items():
             o.show(f"[{name}] {', '.join(sorted(lemmas))}")

@@ -14,13 +14,15 @@ from defextract.training.rounds import Interrupted, train
 from defextract.training.settings import Settings
 
 _FEWEST_BORROWED = 10  # Fewer can't find a sentence's term.
+_BORROWED_SHARE = 0.6
+_AMPLE = 15_000  # Sentences. With fewer, evolved rules overfit and undo what the borrowed ones know.
 _NOTE = "Its borrowed rules come from defextract's bundled model (CC BY 4.0)."
 
 
 def train_sentences(
     examples: Examples, settings: Settings, seed: int, features: Iterable[Any], start: Model | None, borrows: bool
 ) -> Model:
-    loan, room = Loan([], {}, []), settings.max_rules // 2
+    loan, room = Loan([], {}, []), int(_BORROWED_SHARE * settings.max_rules)
     if start is not None:
         examples.check_start(start)
         if len(start.rules) > settings.max_rules:
@@ -32,6 +34,7 @@ def train_sentences(
         start = replace(start, rules=tuple(weighted for weighted in start.rules if not weighted.names_term))
     elif borrows and room >= _FEWEST_BORROWED and examples.tagset == "penn":
         loan = borrow(examples, room, settings.engine)
+        settings = _stricter(settings, len(examples)) if loan.rules else settings
     if not loan.rules:
         return train(examples, settings, seed, features, start)
     offsets = np.zeros(len(examples))
@@ -49,3 +52,9 @@ def train_sentences(
         return joined(train(replace(examples, offsets=offsets), settings, seed, features, start))
     except Interrupted as interrupted:
         raise Interrupted(joined(interrupted.model)) from None
+
+
+def _stricter(settings: Settings, count: int) -> Settings:
+    """Beside borrowed rules, an evolved one must be short and well borne out."""
+    scarcity = min(max(_AMPLE / count, 1), 8)
+    return replace(settings, penalises_size=True, penalty=scarcity * settings.penalty, cost=5 * settings.cost)
