@@ -27,8 +27,8 @@ from defextract.training.targets import Targets
 
 NOTES = "Learned from openly licensed works, some of which it quotes: see NOTICE.md."
 # A model is too sure of itself on new works. This line mends its log-odds; a build with --hold-out prints it.
-SLOPE, SHIFT = 1.0, 0.0
-THRESHOLD = -0.9  # Log-odds: a chance of 0.29. A calibrated model's F1 peaks where the chance is half of that F1.
+SLOPE, SHIFT = 0.76, -0.35
+THRESHOLD = -0.7  # Log-odds: a chance of a third, where F1 peaks on held-out works.
 CHAPTERS = 10  # Of each book, so that no one book's habits rule.
 STYLED_CHAPTERS = 6
 FEWEST_TERMS = 5  # A chapter with fewer was not really marked.
