@@ -51,7 +51,7 @@ class DefinitionClassifier(ClassifierMixin, _Estimator):
 
     max_rules: the most rules that the model may have.
     features: hand-written rules or Python functions of a `Sentence`, weighed beside the evolved rules.
-    borrow: whether to start from those of the bundled rules that help, for English. They take up to 60% of the room.
+    borrow: whether to start from those of the bundled rules that help, for English. They take up to 75% of the room.
     grammar: an `evolution.Grammar` with the objects and primitives that rules are made of.
     kappa: the threshold maximises the F-measure in which recall counts `kappa` times as much as precision.
     penalty: how hard weights are pulled toward zero. More suits noisier labels.

@@ -43,7 +43,7 @@ def test_a_version_2_model_opens():
     assert [(part.name, round(part.value, 2)) for part in entry.explain().contributions] == [
         ("TERM[main-subject] be DET", 5.0),
         ("{ DET any? [kind-noun]", 1.0),
-        ("doubt about the defining words", -0.18),
+        ("doubt about the defining words", -0.46),
         ("base rate", -4.0),
     ]
 

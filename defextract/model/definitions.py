@@ -24,13 +24,13 @@ from defextract.text.sites import Site, Sites, find_sites
 from defextract.text.standing import STANDING_FACTS, Standing
 
 # How much the exact words count when a span is chosen, beside the chance that it holds enough of them.
-_EXACTNESS = 0.3
+_EXACTNESS = 0.45
 _LEAST_CHANCE = 1e-3
 SHORTLISTED = -2.9  # The log-odds of a place whose value is just `shortlist`: a chance of 5%.
 _SCREENED_A_SITE = 5  # To fill a shortlist, a screen lets so many times as many sites pass.
 _SUREST = 0.95
 # Where an author styles key terms throughout, a weak definition counts against one of those only to this power.
-_KEYED_POWER = 0.25
+_KEYED_POWER = 0.5
 
 
 class Judged(NamedTuple):
@@ -250,5 +250,6 @@ def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Fl
         np.bincount(offered, chances[right] * merit, len(owners))
         for merit in (covers(shared, sizes, wanted), 2 * shared / np.maximum(sizes + wanted, 1))
     )
-    best = best_rows(owners, covering + _EXACTNESS * exactness)
-    return options.take(best), covering[best]
+    is_finished = ~options.facts[FACT_INDEX["def-unfinished"]]  # "X is defined as follows" holds no definition.
+    best = best_rows(owners, is_finished * (covering + _EXACTNESS * exactness))
+    return options.take(best), (is_finished * covering)[best]

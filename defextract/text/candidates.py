@@ -28,7 +28,7 @@ _JOINING = {"of": "O", "the": "T", "and": "A"}
 _NEVER_IN_A_TERM = frozenset(
     """other such many several various few more much same own certain following called known termed named referred
     defined including using being been having something anything everything nothing someone example instance figure
-    fig. e.g. i.e. etc. al. so""".split()
+    fig. e.g. i.e. etc. al. so iff""".split()
 )
 # What stands before a run of nouns and modifiers, the run, and what "of" or "and" ties to it.
 RUN = re.compile(r"(?<![^NLJGP])([^NLJGP]*)([NLJGP]+(?:S[NLJGP]+)?)(?=((?<=[NL])(?:OT?|A)[NLJGP]{0,2}[NLG](?![NL])|))")

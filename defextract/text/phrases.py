@@ -49,8 +49,11 @@ _SHAPES = [
         # Any run of words between an article and a verb or a stop, however the tagger read them.
         rf"(?<=[D|])(?:R|{_WORD}|[Vv]){{1,5}}?(?<![R])(?=F?B|[(:]|\.\|)",
         rf"(?:(?<=\|)|(?<=\|D))(?:[Vv]|[JN]?[SCnIO]|[NP]V){_PHRASE}(?=[VMB])|(?<=\|)[^|](?=V)",
-        # A name with a number: "[ISO 9000]".
-        r"N#(?=[VB,(:])",
+        # A name with a number, a letter or a plural's apostrophe: "[ISO 9000]", "[type I error]", "[owners' equity]".
+        r"N#(?=[VB,(:])|N(?<![JN]N)N#(?![#N])",
+        r"N[#FO]N{1,3}(?![NH])|N(?<!Q.)(?<!Q..)[Qs]N(?![NH])",
+        # A function: "[count() method]".
+        r"[^|]\(\)N?",
         # A name with an aside or a quoted word inside: "[red blood cell (RBC) count]".
         rf"{_OPENS}(?=[^|,.VBI(]++\(){_WORD}{{1,4}}\(C?[NFJ]{{0,2}}\){_PHRASE}",
         rf"(?<=Q){_WORD}{{1,3}}Q{_PHRASE}",
@@ -128,7 +131,9 @@ def _is_wordy(outline: Outline, starts: Places, ends: Places) -> Flags:
     """Whether each has a word with a meaning of its own, and is not a symbol, a number or a part of "Doe et al."."""
     reach = np.minimum(ends + 2, outline.lasts[outline.number_at(starts)])
     cites = count_between(outline.says("al."), starts, reach) > 0
-    return (ends - starts <= _MOST_TOKENS) & (count_between(outline.has("JNGPVvR"), starts, ends) > 0) & ~cites
+    is_party = np.roll(outline.opens("Q", "OD", "Q,"), 1) & outline.capitals  # As in '"You" means the licensee'.
+    words = count_between(outline.has("JNGPVvR") | is_party, starts, ends)
+    return (ends - starts <= _MOST_TOKENS) & (words > 0) & ~cites
 
 
 def _are_notices(outline: Outline, phrases: Phrases) -> Flags:

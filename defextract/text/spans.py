@@ -7,7 +7,7 @@ import regex
 
 from defextract.text.lists import run_on_lines
 from defextract.text.outline import FINITE, Flags, Outline, Places, count_between
-from defextract.text.roles import Roles
+from defextract.text.roles import POINTERS, Roles
 
 _MOST_TOKENS = 700
 _FEWEST_AFTER_A_POINTER = 8
@@ -25,6 +25,7 @@ def span_options(roles: Roles) -> tuple[Places, Places, Places]:
     outline, finder, rows = roles.outline, _Finder(roles), np.arange(len(roles.starts))
     options = np.hstack([_paired(*pair) for pair in finder.grids()])
     options = options[:, _are_whole(outline, *options[1:]) & ~_leave_aside(roles, *options)]
+    options = options[:, ~_repeat_headword(roles, *options)]
     owners, starts, ends = np.hstack([options, [rows, roles.firsts, finder.close[:, 0]]])
     longest = int((ends - starts).max(initial=0)) + 1
     _, distinct = np.unique((owners * len(outline) + starts) * longest + ends - starts, return_index=True)
@@ -46,14 +47,30 @@ def _leave_aside(roles: Roles, owners: Places, starts: Places, ends: Places) -> 
     return has_aside[owners] & (roles.ends[owners] < starts) & (starts < main_verbs) & (main_verbs < ends)
 
 
+def _repeat_headword(roles: Roles, owners: Places, starts: Places, ends: Places) -> Flags:
+    """In "X: a Y" and "X, a Y", the term is no part of its meaning."""
+    outline, term_ends = roles.outline, roles.ends[owners]
+    opens_with_term = (starts < term_ends) & (count_between(~outline.has("DQ"), starts, roles.starts[owners]) <= 0)
+    is_verbless = count_between(outline.has(FINITE), starts, ends) == 0
+    return opens_with_term & (outline.has("|:")[term_ends] | (outline.has(",")[term_ends] & is_verbless))
+
+
 def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:
-    """Their brackets close, they are more than "This property", and they don't run past the aside that they open."""
+    """Their brackets close, they are more than "This property", and they don't run past the aside that they open.
+
+    Nor do they start at "and", or inside a word such as "Let's".
+    """
     opened, closed = (count_between(outline.has(sign), starts, ends) for sign in "()")
     only_points = (ends - starts < _FEWEST_AFTER_A_POINTER) & outline.says("this these such")[starts]
     limits = np.full(len(outline), len(outline))
     for match in _PAST_AN_ASIDE.finditer(outline.letters, overlapped=True):
         limits[match.start()] = match.end()
-    return (opened == closed) & ~only_points & (ends < limits[starts])
+    hangs_on = outline.says("and but or") | outline.where(_is_clitic)
+    return (opened == closed) & ~only_points & ~hangs_on[starts] & (ends < limits[starts])
+
+
+def _is_clitic(word: str) -> bool:
+    return word[:1] in "'’" and word[1:].isalpha()
 
 
 def _stops(outline: Outline) -> Flags:
@@ -160,7 +177,9 @@ class _Finder:
         clauses = _join(firsts, _first(self.clause_starts & self.outline.after(",;:WB"), firsts, lasts, 3))
         clauses[~is_prose] = _NONE
         yield clauses, self.closes[numbers, None]
-        yield clauses[:, :1], self.close
+        is_bare_pointer = outline.says(POINTERS) & np.roll(outline.has("B"), -1)
+        only_names = is_bare_pointer[self.roles.firsts] & (self.close[:, 0] - self.roles.ends <= 1)
+        yield clauses[:, :1], np.where(only_names[:, None], _NONE, self.close)
 
     def in_sentence_after(self) -> Iterator[tuple[Grid, Grid]]:
         """As in "X. It is a ...", or a heading with its meaning below."""

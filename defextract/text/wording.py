@@ -71,6 +71,14 @@ class Spans:
         after = self.outline.after
         return ((after("VvPGI", "D", "N") | after("VvPGI", "D", "JN", "N")) & self.outline.has("PW"))[self.ends]
 
+    def breaks_off(self) -> Flags:
+        """At "as follows", or where the term itself would finish it, as in "we call it [a berm]"."""
+        outline, lasts = self.outline, self.ends - 1
+        promises = (outline.says("follows") & outline.after("I")) | (outline.says("following") & outline.after("D"))
+        leads_on = promises | outline.has("SW") | outline.opens("BID", ":")
+        meets_term = (self.ends <= self.roles.starts) & (self.between(~outline.has("DQ")) == 0)
+        return leads_on[lasts] | (meets_term & outline.has("BVvOI")[lasts])
+
     @cached_property
     def last_sentence(self) -> Places:
         return self.outline.number_at(self.ends - 1)
@@ -180,6 +188,7 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
     "def-trails-off": Fact(
         "has a definition that stops at a bare noun: “they use a method [called]”", Spans.trails_off
     ),
+    "def-unfinished": Fact("has a definition that breaks off at “as follows” or the like", Spans.breaks_off),
     "def-pronoun": Fact("has a definition with a pronoun", lambda s: s.has("O")),
     "def-personal": Fact("has a definition with “I”, “we” or “you”", lambda s: s.says("i we you my our your")),
     "def-modal": Fact("has a definition with a modal", lambda s: s.has("M")),

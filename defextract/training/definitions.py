@@ -199,10 +199,11 @@ def calibrated(model: DefinitionModel, passages: Sequence[Passage], judged: Sequ
     if not good.any():
         return model
     slope, shift = fitted_line(log_odds, good)
-    threshold = (best_cut(log_odds, good, sum(wanted for *_, wanted in graded)) - model.intercept) / model.slope
+    # An entry that is likelier good than not always adds to F1, whatever a few easy passages suggest.
+    cut = min(best_cut(log_odds, good, sum(wanted for *_, wanted in graded)), -shift / slope)
     return replace(
         model,
         slope=round(model.slope * slope, 4),
         intercept=round(model.intercept * slope + shift, 4),
-        threshold=round(threshold, 4),
+        threshold=round((cut - model.intercept) / model.slope, 4),
     )

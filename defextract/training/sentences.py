@@ -14,7 +14,7 @@ from defextract.training.rounds import Interrupted, train
 from defextract.training.settings import Settings
 
 _FEWEST_BORROWED = 10  # Fewer can't find a sentence's term.
-_BORROWED_SHARE = 0.6
+_BORROWED_SHARE = 0.75
 _AMPLE = 15_000  # Sentences. With fewer, evolved rules overfit and undo what the borrowed ones know.
 _NOTE = "Its borrowed rules come from defextract's bundled model (CC BY 4.0)."
 

@@ -121,13 +121,14 @@ def genres(data):
 
 
 def coverage(data):
-    """The share of clear labels whose term is a candidate at that place."""
-    found = wanted = 0
+    """The share of each passage's clear terms that are candidates: anywhere in it, and where it defines them."""
+    n = Counter()
     for _, document, labels in passages(data):
-        wanted += sum(label.is_clear for label in labels)
-        targets = Targets.of(Passage.of(document, labels, TAGGER))
-        found += int((targets.grades == Grade.GOOD).sum())
-    table(["Clear labels", "with a candidate"], [[wanted, found / wanted]])
+        _, sites, grades, _ = Targets.of(Passage.of(document, labels, TAGGER))
+        keys = np.array([stem_key(sites.phrase(row)) for row in range(len(sites))])
+        terms = {stem_key(label.term) for label in labels if label.is_clear}
+        n.update(terms=len(terms), anywhere=len(terms & {*keys}), there=len(terms & {*keys[grades == Grade.GOOD]}))
+    table(["Clear terms", "anywhere", "where defined"], [[n["terms"], n["anywhere"] / n["terms"], n["there"] / n["terms"]]])
 
 
 def calibration(data):

@@ -169,11 +169,11 @@ def workers(data):
 def _growth(name, small, large, runs=3):
     costs = np.array([[_job(*small), _job(*large)] for _ in range(runs)])
     (t1, m1), (t2, m2) = np.median(costs, axis=0)
-    times, memories = (costs[:, 1] / np.maximum(costs[:, 0], 0.01)).T
+    times, memories = (costs[:, 1] / costs[:, 0]).T
     return [name, f"{t1:.1f} to {t2:.1f} s", _spread(times), f"{m1:.0f} to {m2:.0f} MB", _spread(memories)]
 
 
-GROWTH = ["", "time", "ratio", "added memory", "ratio"]
+GROWTH = ["", "time", "ratio", "peak memory", "ratio"]
 
 
 def scale(data):

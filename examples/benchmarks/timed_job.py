@@ -1,8 +1,8 @@
-"""One job of speed.py, in a process of its own. Prints its seconds and the megabytes that it added."""
+"""One job of speed.py, in a process of its own. Prints its seconds and its peak of memory."""
 
 import json
 import random
-import resource
+import re
 import sys
 import time
 from pathlib import Path
@@ -33,12 +33,13 @@ def fit(folder, size):
 
 
 def megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    """The peak so far. `getrusage` would count that of the parent process too."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 if __name__ == "__main__":
     job = {own.__name__: own for own in (extract_texts, extract_files, fit)}[sys.argv[1]](*sys.argv[2:])
     defextract.extract("A model is a thing that takes a moment to load.")
-    before, start = megabytes(), time.perf_counter()
+    start = time.perf_counter()
     job()
-    print(json.dumps([time.perf_counter() - start, megabytes() - before]))
+    print(json.dumps([time.perf_counter() - start, megabytes()]))
