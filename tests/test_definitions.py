@@ -42,6 +42,8 @@ def terms_matching(rule, text):
         ("The law of supply and demand is a model of prices.", "law of supply and demand"),
         ("“Goods held for sale at the end of the year” means stock.", "Goods held for sale at the end of the year"),
         ("The mean sea level (MSL) datum is a surface.", "mean sea level (MSL) datum"),
+        ("The risk of a type 2 breaker grows, as it plunges.", "type 2 breaker"),
+        ('In these rules, "You" means the master of the ship.', "You"),
     ],
 )
 def test_candidates_are_more_than_noun_phrases(text, term):
@@ -110,6 +112,34 @@ def test_the_options_for_defining_words(text, words):
     sites = sites_in(text)
     _, options = sites.take(sites.keys == "upwelling").options()
     assert words in [Quotation(options.outline, span).words(*span) for span in map(tuple, options.spans.T.tolist())]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("Cold water rises in upwelling, and fish feed there.", "and fish feed there"),
+        ("Upwelling\n\nA rise of cold water.", "Upwelling; A rise of cold water"),
+        ("Upwelling, a rise of cold water, feeds fish.", "Upwelling, a rise of cold water, feeds fish"),
+        ('It has a fall (the "Sink") and a rise (the "Upwelling").', 'a fall (the "Sink") and a rise'),
+        ("Cold water rises. This is called upwelling.", "Cold water rises. This is called upwelling"),
+    ],
+)
+def test_words_that_are_never_offered(text, wrong):
+    sites = sites_in(text)
+    _, options = sites.take(sites.keys == "upwelling").options()
+    offered = [Quotation(options.outline, span).words(*span) for span in map(tuple, options.spans.T.tolist())]
+    assert offered and wrong not in offered
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wave power – The wave power of a swell is defined as follows:",
+        "Students often struggle with a topic called refraction.",
+    ],
+)
+def test_words_that_break_off_or_only_mention_define_nothing(text):
+    assert not extract(text)
 
 
 def test_unrelated_sentences_are_judged_as_if_alone():

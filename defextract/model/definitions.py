@@ -240,8 +240,9 @@ def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Fl
     firsts = np.cumsum(counts) - counts
     odds = np.exp(values - values[best_rows(owners, values)][owners])
     chances = odds / np.bincount(owners, odds)[owners]
+    is_finished = ~options.facts[FACT_INDEX["def-unfinished"]]  # "X is defined as follows" holds no definition.
     # Each option is set against those of its term that have a real chance to be the right one.
-    likely = np.flatnonzero(chances > _LEAST_CHANCE)
+    likely = np.flatnonzero(is_finished & (chances > _LEAST_CHANCE))
     offered, right = ranges(firsts[owners[likely]], counts[owners[likely]]), np.repeat(likely, counts[owners[likely]])
     (starts, ends), (right_starts, right_ends) = words[:, offered], words[:, right]
     shared = np.maximum(np.minimum(ends, right_ends) - np.maximum(starts, right_starts), 0)
@@ -250,6 +251,5 @@ def _best_spans(owners: Rows, options: Sites, values: Floats) -> tuple[Sites, Fl
         np.bincount(offered, chances[right] * merit, len(owners))
         for merit in (covers(shared, sizes, wanted), 2 * shared / np.maximum(sizes + wanted, 1))
     )
-    is_finished = ~options.facts[FACT_INDEX["def-unfinished"]]  # "X is defined as follows" holds no definition.
     best = best_rows(owners, is_finished * (covering + _EXACTNESS * exactness))
     return options.take(best), (is_finished * covering)[best]

@@ -14,6 +14,7 @@ _FEWEST_AFTER_A_POINTER = 8
 _REACH = 80  # Tokens on each side of the term in which a definition may start.
 
 _PAST_AN_ASIDE = regex.compile(r"(?<=NQ?,)D[^,|VBMW]*+,R?[VBM]")  # "X, a kind of Y, does ..." ends at Y.
+_NAME_IN_BRACKETS = regex.compile(r"\(D?Q[^Q|]{1,5}Q\)")
 
 _STOPS = "|,;:.)H"
 _NONE = -1
@@ -25,8 +26,10 @@ def span_options(roles: Roles) -> tuple[Places, Places, Places]:
     outline, finder, rows = roles.outline, _Finder(roles), np.arange(len(roles.starts))
     options = np.hstack([_paired(*pair) for pair in finder.grids()])
     options = options[:, _are_whole(outline, *options[1:]) & ~_leave_aside(roles, *options)]
-    options = options[:, ~_repeat_headword(roles, *options)]
-    owners, starts, ends = np.hstack([options, [rows, roles.firsts, finder.close[:, 0]]])
+    sentences = np.array([rows, roles.firsts, finder.close[:, 0]])
+    options = np.hstack([options, sentences])
+    options = options[:, ~_repeat_headword(roles, *options) & ~_pass_other_name(roles, *options)]
+    owners, starts, ends = np.hstack([options, sentences[:, np.bincount(options[0], minlength=len(rows)) == 0]])
     longest = int((ends - starts).max(initial=0)) + 1
     _, distinct = np.unique((owners * len(outline) + starts) * longest + ends - starts, return_index=True)
     return owners[distinct], starts[distinct], ends[distinct]
@@ -52,7 +55,15 @@ def _repeat_headword(roles: Roles, owners: Places, starts: Places, ends: Places)
     outline, term_ends = roles.outline, roles.ends[owners]
     opens_with_term = (starts < term_ends) & (count_between(~outline.has("DQ"), starts, roles.starts[owners]) <= 0)
     is_verbless = count_between(outline.has(FINITE), starts, ends) == 0
-    return opens_with_term & (outline.has("|:")[term_ends] | (outline.has(",")[term_ends] & is_verbless))
+    is_glossed = outline.has("|:") | np.roll(outline.starts_of(_PAST_AN_ASIDE), -1)
+    return opens_with_term & (is_glossed[term_ends] | (outline.has(",")[term_ends] & is_verbless))
+
+
+def _pass_other_name(roles: Roles, owners: Places, starts: Places, ends: Places) -> Flags:
+    """In 'a thing (the "X") and another (the "Y")', the words for Y start after X."""
+    return (ends <= roles.starts[owners]) & (
+        count_between(roles.outline.starts_of(_NAME_IN_BRACKETS), starts, ends) > 0
+    )
 
 
 def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:
@@ -92,7 +103,8 @@ def _clause_starts(outline: Outline) -> Flags:
     after, has = outline.after, outline.has
     governed = (after("VBvPIG") | after("VBvPIG", "R")) & ~after("N", "I")
     far_governed = after("VBvPG", "I") | (np.roll(has("VBvPG"), 3) & ~np.roll(has("|"), 2) & after("I"))
-    return ((after("|,;:(W") | after(",", "C")) & ~has(_STOPS)) | (governed & has("DJN")) | (far_governed & has("D"))
+    opening = after("|,;:(W") | after(",", "C") | after("Q", ")", "CI")
+    return (opening & ~has(_STOPS)) | (governed & has("DJN")) | (far_governed & has("D"))
 
 
 def _link_starts(outline: Outline) -> Flags:

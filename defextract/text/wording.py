@@ -77,7 +77,16 @@ class Spans:
         promises = (outline.says("follows") & outline.after("I")) | (outline.says("following") & outline.after("D"))
         leads_on = promises | outline.has("SW") | outline.opens("BID", ":")
         meets_term = (self.ends <= self.roles.starts) & (self.between(~outline.has("DQ")) == 0)
-        return leads_on[lasts] | (meets_term & outline.has("BVvOI")[lasts])
+        return leads_on[lasts] | (meets_term & outline.has("BVvOI")[lasts]) | self.only_mentions()
+
+    def only_mentions(self) -> Flags:
+        """As in "They wrote of a method called X", with or without its last two words."""
+        outline, terms = self.outline, self.roles
+        links = (
+            outline.after("VvPGI", "D", "N") & np.roll(outline.says("a an"), 2) & outline.says("called termed known")
+        )
+        is_linked = count_between(links, np.maximum(terms.starts - 4, self.starts), terms.starts) > 0
+        return is_linked & (links[self.ends] | (self.ends == terms.ends))
 
     @cached_property
     def last_sentence(self) -> Places:

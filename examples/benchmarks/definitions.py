@@ -128,7 +128,10 @@ def coverage(data):
         keys = np.array([stem_key(sites.phrase(row)) for row in range(len(sites))])
         terms = {stem_key(label.term) for label in labels if label.is_clear}
         n.update(terms=len(terms), anywhere=len(terms & {*keys}), there=len(terms & {*keys[grades == Grade.GOOD]}))
-    table(["Clear terms", "anywhere", "where defined"], [[n["terms"], n["anywhere"] / n["terms"], n["there"] / n["terms"]]])
+    table(
+        ["Clear terms", "anywhere", "where defined"],
+        [[n["terms"], n["anywhere"] / n["terms"], n["there"] / n["terms"]]],
+    )
 
 
 def calibration(data):
