@@ -42,7 +42,7 @@ def terms_matching(rule, text):
         ("The law of supply and demand is a model of prices.", "law of supply and demand"),
         ("“Goods held for sale at the end of the year” means stock.", "Goods held for sale at the end of the year"),
         ("The mean sea level (MSL) datum is a surface.", "mean sea level (MSL) datum"),
-        ("The risk of a type 2 breaker grows, as it plunges.", "type 2 breaker"),
+        ("We saw a type 2 breaker, a wave that plunges.", "type 2 breaker"),
         ('In these rules, "You" means the master of the ship.', "You"),
     ],
 )
@@ -243,6 +243,13 @@ def test_a_wrong_label_is_named(write, labels, message):
     write("a.json", json.dumps(labels))
     with pytest.raises(InputError, match=rf"a\.json.*{message}"):
         defextract.read_corpus(write("a.txt", TIDE))
+
+
+@pytest.mark.parametrize(("typed", "saved"), [("ari\u0301a", "ar\xeda"), ("ar\xeda", "ari\u0301a")])
+def test_a_label_is_found_however_its_accents_are_typed(write, typed, saved):
+    write("a.json", json.dumps([{"term": typed, "definition": "a drowned valley"}]))
+    (passage,) = defextract.read_corpus(write("a.txt", f"An {saved} is a drowned valley.")).passages
+    assert [label.term_span for label in passage.labels] == [(3, 3 + len(saved))]
 
 
 def test_training_needs_passages_and_a_start_of_its_kind(corpus, classifier, passages):

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from defextract.errors import InputError
 from defextract.files import read_bytes, read_text
@@ -107,8 +108,9 @@ def _offset(fields: Fields, name: str) -> int | None:
 
 
 def _places(phrase: str, text: str, is_term: bool) -> list[Range]:
-    """Where it stands, whatever its spacing. A term as a whole word is preferred to one inside a word."""
-    pattern = r"\s+".join(map(re.escape, phrase.split()))
-    found = [match.span() for match in re.finditer(pattern, text)] if pattern else []
+    """Where it stands, however its spaces and accents are typed. A term is preferred as a whole word."""
+    forms = dict.fromkeys([phrase, normalize("NFC", phrase), normalize("NFD", phrase)])
+    pattern = "|".join(r"\s+".join(map(re.escape, form.split())) for form in forms)
+    found = [match.span() for match in re.finditer(pattern, text)] if phrase.strip() else []
     whole = [(a, b) for a, b in found if not (text[a - 1 : a].isalpha() or text[b : b + 1].isalpha())]
     return (whole or found) if is_term else found
