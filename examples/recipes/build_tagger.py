@@ -12,7 +12,6 @@ from collections import Counter, defaultdict
 from functools import cache, partial
 from itertools import pairwise
 from operator import add
-from os.path import commonpath
 from pathlib import Path
 
 import numpy as np
@@ -44,7 +43,7 @@ def lemma_rewrites(sentences):
         inflects = tag in ("NNS", "NNPS", "VBD", "VBG", "VBN", "VBZ", "JJR", "JJS")
         if not word.replace("'", "").isalpha() or not (inflects or (count >= 10 and tag in ("VBP", "DT", "RB"))):
             continue
-        shared = len(commonpath([word, lemma]))
+        shared = max(size for size in range(len(word) + 1) if lemma.startswith(word[:size]))
         cut = len(word) - shared
         # An irregular form, or a misspelling, says nothing about other words.
         general = inflects and shared >= 2 and cut <= 4 and len(lemma) - shared <= 2
