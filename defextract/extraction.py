@@ -1,8 +1,10 @@
 """The main job: from text or files to a glossary."""
 
+import gc
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -143,4 +145,18 @@ class _Reader(NamedTuple):
         return _Reading(parts, ())
 
     def _read_part(self, part: Document, heading: str | None) -> Findings:
-        return find_terms(analyse(part, self.tagger, heading), part.file, self.model, self.wishes, self.engine)
+        with _collector_paused():
+            return find_terms(analyse(part, self.tagger, heading), part.file, self.model, self.wishes, self.engine)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A part makes very many short-lived objects and no cycles, so searching them for cycles only costs time."""
+    if not gc.isenabled():  # Whoever turned it off, the caller or another thread, turns it on again.
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

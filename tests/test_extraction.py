@@ -1,3 +1,4 @@
+import gc
 import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -177,3 +178,15 @@ def test_extraction_is_silent_and_imports_no_training_library():
         "-c", f"import defextract, logging, sys; defextract.extract({TIDE!r}); print({heavy}, logging.root.handlers)"
     )
     assert (result.stdout, result.stderr) == ("set() []\n", "")
+
+
+@pytest.mark.parametrize("collects", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_even_after_an_error(collects):
+    try:
+        gc.enable() if collects else gc.disable()
+        extract(TIDE)
+        with pytest.raises(ZeroDivisionError):
+            extract(TIDE, tagger=lambda words: 1 / 0)
+        assert gc.isenabled() == collects
+    finally:
+        gc.enable()

@@ -54,6 +54,7 @@ class RuleSet:
             for item in items:
                 self._sets_with[item[:2]].append(number)
         self._sets_of = lru_cache(maxsize=2**16)(self._find_sets)
+        self._sets_named = lru_cache(maxsize=2**12)(self._sets_with_any)
 
     def _shape_of(self, rule: Rule, slots: list[int]) -> Rule:
         """The rule with a numbered slot for each set of tokens. `slots` gets the numbers of those sets."""
@@ -66,8 +67,11 @@ class RuleSet:
         return rule._replace(parts=tuple(self._shape_of(part, slots) for part in rule.parts))
 
     def _find_sets(self, token: Token) -> tuple[int, ...]:
-        held = filter(None, map(self._sets_with.get, (ANY[:2], *names_of(token))))
-        return tuple(set(chain.from_iterable(held)))
+        """Rules name few words, so most tokens come down to the same few names."""
+        return self._sets_named(*filter(self._sets_with.__contains__, names_of(token)))
+
+    def _sets_with_any(self, *names: tuple[str, str]) -> tuple[int, ...]:
+        return tuple({number for name in (ANY[:2], *names) for number in self._sets_with.get(name, ())})
 
     @staticmethod
     def takes(table: Table) -> bool:

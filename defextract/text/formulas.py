@@ -18,7 +18,7 @@ _APPLIED = regex.compile(r"[(!]\w(?<=\w\(.|!.)")  # Searched apart, each of thes
 _OPERATOR = regex.compile(r"(?:[-+*/:|=<>\p{Sm}]+|\\(?:in|to|leq?|geq?|neq?|lt|gt|times|equiv|subseteq|cup|cap|colon))")
 _SUFFIX = regex.compile(r"(?r)-\p{Ll}{3,}\S*|[.,;:!?’”\"]*")
 # "A" as a name, as in "a set A is", which the tagger would take for an article.
-_LETTER_A = regex.compile(r"(?<=\p{Ll},? )A(?=[ ,.;)])(?! \p{Lu})")
+_LETTER_A = regex.compile(r"A(?<=\p{Ll},? A)(?=[ ,.;)])(?! \p{Lu})")
 
 
 def formula_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from defextract.arrays import first_rows, numbered
 from defextract.text.document import CODE, FORMULA
 from defextract.text.lexicon import QUOTES, book_rates, fold
-from defextract.text.sentence import Sentence, Token
+from defextract.text.sentence import Sentence, Token, shared_token
 from defextract.text.sequence import TokenSequence
 from defextract.text.tagsets import WORD_CLASSES
 
@@ -117,13 +117,13 @@ def _letter(token: Token) -> str:
 
 def _break(before: Sentence | None, after: Sentence | None) -> Token:
     if before and after and before.place.block == after.place.block:
-        return Token(BREAK_WORD)
+        return shared_token(BREAK_WORD)
     marks = {"new-block"}
     if before and before.place.kind == "heading":
         marks.add("after-heading")
     if after and after.place.kind != "paragraph":
         marks.add(f"before-{after.place.kind}")
-    return Token(BREAK_WORD, marks=frozenset(marks))
+    return shared_token(BREAK_WORD, marks=frozenset(marks))
 
 
 class _Column:
@@ -154,7 +154,9 @@ class Outline(TokenSequence):
             self.tokens += (_break(before, after), *(after.tokens if after else ()))
         self.firsts = np.array(self.openings, int)
         self.lasts = np.append(self.firsts, len(self.tokens))[1:] - 1
-        self.ids = numbered(self.tokens)  # Which of the `distinct` tokens stands at each place.
+        objects = numbered(map(id, self.tokens))  # Most equal tokens are one object, and an id is quick to hash.
+        # Which of the `distinct` tokens stands at each place.
+        self.ids = numbered(self.tokens[at] for at in first_rows(objects).tolist())[objects]
         self.distinct = [self.tokens[at] for at in first_rows(self.ids).tolist()]
         letters = self.spelled(_letter)
         self._codes = np.frombuffer(bytearray(letters, "ascii"), np.uint8)

@@ -83,4 +83,4 @@ _offset = itemgetter(0)
 
 
 def shifted(offset: int, shifts: Sequence[tuple[int, int]]) -> int:
-    return offset + shifts[bisect_right(shifts, offset, key=_offset) - 1][1]
+    return offset + shifts[bisect_right(shifts, offset, key=_offset) - 1 if len(shifts) > 1 else 0][1]

@@ -45,11 +45,17 @@ def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
     # No token has a space in it, and the same few words come again and again.
     words, starts, ends, at = [], [], [], 0
     for piece in text.split(" ", limits.SENTENCE_TOKENS):
-        for word, start, end in _tokens_in(piece, at + len(piece) == len(text)):
-            words.append(word)
-            starts.append(at + start)
-            ends.append(at + end)
-        at += len(piece) + 1
+        stop = at + len(piece)
+        if piece.isalpha() and piece.isascii():
+            words.append(piece)
+            starts.append(at)
+            ends.append(stop)
+        else:
+            for word, start, end in _tokens_in(piece, stop == len(text)):
+                words.append(word)
+                starts.append(at + start)
+                ends.append(at + end)
+        at = stop + 1
     if len(words) > limits.SENTENCE_TOKENS:
         raise InputError(
             f"the sentence that begins {text[:40]!r} is past the limit of {limits.SENTENCE_TOKENS:,} tokens"
@@ -59,8 +65,8 @@ def split_words(text: str) -> tuple[list[str], list[int], list[int]]:
 
 @lru_cache(maxsize=2**16)
 def _tokens_in(piece: str, is_last: bool) -> tuple[tuple[str, int, int], ...]:
-    if piece.isascii() and piece.isalpha():
-        return ((piece, 0, len(piece)),)
+    if piece.isascii() and piece[:-1].isalpha() and piece[-1] in ",;)":
+        return ((piece[:-1], 0, len(piece) - 1), (piece[-1], len(piece) - 1, len(piece)))
     matches = _TOKEN.finditer(piece if is_last else piece + " ")
     return tuple((match[0], *match.span()) for match in islice(matches, limits.SENTENCE_TOKENS + 1))
 
