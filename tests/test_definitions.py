@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import combinations
 from statistics import median
 
+import numpy as np
 import pytest
 from conftest import TIDE, cli
 
@@ -19,6 +20,7 @@ from defextract.rules.engines import make_matcher
 from defextract.rules.table import Table
 from defextract.rules.tidiness import is_tidy
 from defextract.text.analysis import analyse
+from defextract.text.edges import with_clean_starts
 from defextract.text.quoting import Quotation
 from defextract.text.sites import find_sites, lone_sites
 from defextract.text.tagging import as_tagger
@@ -140,6 +142,26 @@ def test_words_that_are_never_offered(text, wrong):
 )
 def test_words_that_break_off_or_only_mention_define_nothing(text):
     assert not extract(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "words"),
+    [
+        (
+            "The fetch of a wind is the distance that it covers.",
+            "a",
+            "The fetch of a wind is the distance that it covers",
+        ),
+        ("The fetch of a wind is the distance that it covers.", "the", "the distance that it covers"),
+        ("We measure fetch, which is the distance that a wind covers.", "which", "the distance that a wind covers"),
+    ],
+)
+def test_the_chosen_words_start_cleanly(text, first, words):
+    sites = sites_in(text)
+    tokens = [token.word for token in sites.outline.tokens]
+    sites = replace(sites.take(sites.keys == "fetch"), spans=np.array([[tokens.index(first)], [tokens.index(".")]]))
+    _, span = with_clean_starts(sites).ranges(0)
+    assert Quotation(sites.outline, span).words(*span) == words
 
 
 def test_unrelated_sentences_are_judged_as_if_alone():

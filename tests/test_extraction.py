@@ -34,16 +34,16 @@ from defextract.text.parts import parts_of
         ("Lagoon\n\nA stretch of shallow water behind a reef.", "Lagoon", "A stretch of shallow water behind a reef"),
         ("Accretion\n\nGrowth of a beach by added sand.", "Accretion", "Growth of a beach by added sand"),
         ("Cold water rises from the deep. This is called upwelling.", "upwelling", "Cold water rises from the deep"),
+        (
+            "Next we consider the atoll. It is a ring of coral around a lagoon.",
+            "atoll",
+            "a ring of coral around a lagoon",
+        ),
     ],
 )
 def test_the_forms_of_a_definition(text, term, definition):
     (entry,) = extract(text, top=1)
     assert (entry.term, entry.definition) == (term, definition)
-
-
-def test_the_definition_may_be_in_the_next_sentence():
-    (entry,) = extract("Next we consider the atoll. It is a ring of coral around a lagoon.", top=1)
-    assert (entry.term, entry.definition.removeprefix("It is ")) == ("atoll", "a ring of coral around a lagoon")
 
 
 @pytest.mark.parametrize("opening", ["On the far side of the reef", "Easily seen from the air at low water"])

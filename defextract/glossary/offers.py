@@ -12,12 +12,13 @@ from defextract.model.model import Model
 from defextract.rules.table import Rows
 from defextract.scoring import Floats, sigmoid
 from defextract.text.candidates import Candidate, leading_phrase
+from defextract.text.edges import with_clean_starts
 from defextract.text.facts import FACT_INDEX, FACTS
 from defextract.text.keys import stem_key, term_key
 from defextract.text.mentions import Mentions, find_mentions
 from defextract.text.outline import Flags
 from defextract.text.sentence import Sentence
-from defextract.text.sites import Site, find_sites, sites_of
+from defextract.text.sites import Site, Sites, find_sites, sites_of
 
 _SITES_A_TERM = 3  # To offer so many terms, a shortlist needs this many times as many sites.
 
@@ -64,7 +65,7 @@ def offers(
         chosen, bundled = mentions.take(rows), english()
         ((sites, _),) = bundled.with_spans([sites_of(document, chosen).classed(bundled.classes)], engine)
         seen = [Site.of_mention(mentions, row) for row in rows]
-        return Details(list(map(sites.site, range(len(rows)))), seen, model.firings(model.table_of([chosen]), engine))
+        return Details(_each(with_clean_starts(sites)), seen, model.firings(model.table_of([chosen]), engine))
 
     def forms(key: str) -> list[str]:
         return [mentions.sentences[row].phrase(*mentions.candidates[row][:2]) for row in rows_of[key]]
@@ -98,14 +99,17 @@ def _of_definitions(
 
     def details(rows: list[int]) -> Details:
         sites = judged.sites.take(np.array(rows, int))
-        seen = list(map(sites.site, range(len(rows))))
-        return Details(seen, seen, model.site_firings([sites], engine))
+        return Details(_each(with_clean_starts(sites)), _each(sites), model.site_firings([sites], engine))
 
     def forms(key: str) -> list[str]:
         return [everything.phrase(row) for row in rows_of[key]]
 
     first_uses = _first_uses(document, everything.keys, everything.roles.numbers, everything.facts)
     return Offers(votes, log_odds, [float(worth[vote.rows].max()) for vote in votes], details, forms, first_uses)
+
+
+def _each(sites: Sites) -> list[Site]:
+    return list(map(sites.site, range(len(sites))))
 
 
 def _first_uses(document: Sequence[Sentence], keys: Any, numbers: Any, facts: Flags) -> dict[str, int]:
