@@ -32,7 +32,7 @@ def names_of(token: Token) -> tuple[tuple[str, str], ...]:
     marks = sorted(token.marks | {FORMULA} if is_symbol(token) else token.marks)
     if token.word[:1].isupper():
         marks.append("upper" if token.word.isupper() and len(word) > 1 else "capital")
-    if any(map(str.isdigit, word)):
+    if not word.isalpha() and any(map(str.isdigit, word)):
         marks.append("digit")
     if word == "--" or (word == "-" and token.tag in (",", ":", "NFP")):
         marks.append("dash")

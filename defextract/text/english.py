@@ -45,8 +45,8 @@ def pair_names(names: Sequence[str]) -> list[str]:
 
 
 def _shape(word: str) -> str:
-    if word.isascii() and word.isalpha() and word.islower():
-        return "x"
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return "x" if word[0].islower() else "Xx"
     for pattern, sign in _KINDS:
         word = pattern.sub(sign, word)
     return word[:5]
@@ -92,7 +92,9 @@ class Crf:
             scores += self.weights.take(group, axis=0).sum(axis=0).take(np.roll(ids, -offset), axis=0)
         pairs = pair_names(np.array(names, object)[ids].tolist())
         for pair_rows, words_told in zip(self.pair_rows, (scores[1:], scores[:-1]), strict=True):
-            words_told += self.weights.take(np.fromiter(map(pair_rows.get, pairs, repeat(-1)), int), axis=0)
+            found = np.fromiter(map(pair_rows.get, pairs, repeat(-1)), int)
+            known = np.flatnonzero(found >= 0)
+            words_told[known] += self.weights.take(found[known], axis=0)
         return scores
 
     def _decode(self, scores: NDArray[Any], firsts: NDArray[Any], lengths: NDArray[Any]) -> NDArray[Any]:
@@ -100,10 +102,15 @@ class Crf:
         steps = [(firsts + step)[lengths > step] for step in range(1, lengths.max(initial=0))]
         for places in steps:
             before = scores[places - 1]
-            leaders = before.argmax(axis=1)
-            rows, tags = (before + self.gains[leaders] >= before.max(axis=1, keepdims=True)).nonzero()
-            reached = before[rows, tags, None] + self.transitions[tags]
-            scores[places] += np.maximum.reduceat(reached, rows.searchsorted(np.arange(len(places))))
+            everyone, leaders = np.arange(len(places)), before.argmax(axis=1)
+            leads = before[everyone, leaders, None]
+            reached = leads + self.transitions.take(leaders, axis=0)
+            is_rival = before + self.gains.take(leaders, axis=0) >= leads
+            is_rival[everyone, leaders] = False
+            rows, tags = np.divmod(np.flatnonzero(is_rival), len(self.tags))
+            cells = rows[:, None] * len(self.tags) + np.arange(len(self.tags))
+            np.maximum.at(reached.ravel(), cells.ravel(), (before[rows, tags, None] + self.transitions[tags]).ravel())
+            scores[places] += reached
         best = np.zeros(len(scores), int)
         lasts = (firsts + lengths - 1)[lengths > 0]
         best[lasts] = scores[lasts].argmax(axis=1)

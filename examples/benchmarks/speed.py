@@ -156,7 +156,7 @@ def first_release(data):
         rows = []
         for name, texts in inputs.items():
             job = partial(_job, "extract_texts", _written(Path(scratch, name), texts))
-            rows.append(_interleaved(name, lambda job=job: job()[0], lambda job=job: job(package=scratch)[0]))
+            rows.append(_interleaved(name, lambda job=job: job()[0], lambda job=job: job(package=scratch)[0], runs=9))
     table(HEADER, rows)
 
 
