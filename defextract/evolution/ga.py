@@ -12,6 +12,8 @@ from defextract.evolution.dice import dice
 from defextract.evolution.fitness import WeightProblem
 from defextract.evolution.loop import Fitness
 
+_WEAKEST_DROPPED = 0.8  # The chance of each, so that individuals with the same cut-off still differ.
+
 
 class Weights(list[float]):
     """A GA individual."""
@@ -102,7 +104,7 @@ def redraw(individual: Weights, rate: float = 0.01) -> tuple[Weights]:
 def fitted_weights(problem: WeightProblem) -> Weights:
     """The convex fit, less a random share of its weakest rules."""
     count = int(len(problem.weakest) * dice.random() ** 2)
-    dropped = {at for at in problem.weakest[:count] if dice.random() < 0.8}
+    dropped = {at for at in problem.weakest[:count] if dice.random() < _WEAKEST_DROPPED}
     return Weights(0.0 if at in dropped else weight for at, weight in enumerate(problem.fitted))
 
 

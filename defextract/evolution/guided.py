@@ -18,6 +18,12 @@ Edit = Callable[[Rule, Guide], Rule]
 
 _WORD_SETS = 0.08  # The share of a first population of sentence rules that are sets of words.
 _FRAMES = 0.5  # The share of a first population of rules about terms that are counted frames.
+_SKELETONS = 0.5  # The share of a sentence's fragments in which each noun phrase is one step.
+_AT_THE_START = 0.25  # The share of those that begin where the sentence does.
+_LONE_OBJECTS = 0.3  # The share of added conjuncts that are one object, not a fragment.
+_REACH_ODDS = (5, 1, 1, 1)  # An extension adds the next token, or one past `any`, `any?` or a gap.
+_PAST_A_PHRASE = 0.4  # How often it passes over a noun phrase instead, where one follows.
+_LOOSENED_STEPS = 0.4  # The share of loosenings that change a step, and put nothing between two.
 _TRIES = 3
 _OWN_PRIMITIVES = 0.15  # The share of mutations that apply a user's primitive, if the grammar has any.
 
@@ -87,7 +93,7 @@ def _fragment(guide: Guide, row: int) -> Rule:
         facts = guide.facts(row)
         count = min(dice.choice((0, 0, 1, 1, 2)) + (first == last), len(facts))
         return combine("and", [pattern, term(dice.sample(facts, count))]) if count else pattern
-    if dice.random() < 0.5:
+    if dice.random() < _SKELETONS:
         return _skeleton(guide, ids)
     first = dice.randint(-1, max(len(ids) - 1, 0))
     last = min(first + dice.choice((0, 1, 1, 1, 2, 2, 3)), len(ids))
@@ -96,7 +102,7 @@ def _fragment(guide: Guide, row: int) -> Rule:
 
 def _skeleton(guide: Guide, ids: list[int]) -> Rule:
     """A fragment in which each noun phrase is one step, so that it spans the frame of a definition."""
-    at = -1 if dice.random() < 0.25 else dice.randrange(len(ids) + 1)
+    at = -1 if dice.random() < _AT_THE_START else dice.randrange(len(ids) + 1)
     steps: Steps = []
     for _ in range(dice.randint(2, 5)):
         end = guide.matches.phrase_end(ids, at) if at >= 0 else at
@@ -149,7 +155,8 @@ def _unite(rule: Rule, guide: Guide) -> Rule:
 
 def _conjoin(rule: Rule, guide: Guide) -> Rule:
     ids = guide.matches.token_ids(row := guide.served_example(rule))
-    loose = _describe(guide, ids, dice.randrange(len(ids))) if ids and dice.random() < 0.3 else _fragment(guide, row)
+    is_lone = ids and dice.random() < _LONE_OBJECTS
+    loose = _describe(guide, ids, dice.randrange(len(ids))) if is_lone else _fragment(guide, row)
     return combine("and", [rule, *loose.conjuncts[:1]])
 
 
@@ -179,8 +186,9 @@ def _extend(steps: Steps, rule: Rule, guide: Guide) -> Steps:
     if (at := _place(steps, len(steps) - 1 if way == 1 else 0, guide, ids)) is None:
         return steps
     reaches = [(1, []), (2, [ANY]), (2, [option(ANY)]), (dice.randint(2, 10), [GAP])]
-    distance, between = dice.choices(reaches, (5, 1, 1, 1))[0]
-    if way == 1 and at >= -1 and dice.random() < 0.4 and (end := guide.matches.phrase_end(ids, at + 1)) > at + 1:
+    distance, between = dice.choices(reaches, _REACH_ODDS)[0]
+    tries_phrase = way == 1 and at >= -1 and dice.random() < _PAST_A_PHRASE
+    if tries_phrase and (end := guide.matches.phrase_end(ids, at + 1)) > at + 1:
         distance, between = end - at, [NP]
     added = [*between, _describe(guide, ids, at + way * distance)]
     return steps + added if way == 1 else added[::-1] + steps
@@ -226,7 +234,8 @@ def _loosen(steps: Steps, rule: Rule, guide: Guide) -> Steps:
     if len(steps) < 2:
         return steps
     index = dice.randrange(1, len(steps))
-    if index < len(steps) - 1 and steps[index].kind in TOKEN_KINDS - {"term", "open", "close"} and dice.random() < 0.4:
+    is_inner_word = index < len(steps) - 1 and steps[index].kind in TOKEN_KINDS - {"term", "open", "close"}
+    if is_inner_word and dice.random() < _LOOSENED_STEPS:
         steps[index] = dice.choice([option(steps[index]), star(steps[index]), NP])
         return steps
     ids = guide.matches.token_ids(guide.wrong_example(guide.sign(rule)))

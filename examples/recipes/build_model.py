@@ -27,6 +27,8 @@ from defextract.training.targets import Targets
 
 NOTES = "Learned from openly licensed works, some of which it quotes: see NOTICE.md."
 # A model is too sure of itself on new works. This line mends its log-odds; a build with --hold-out prints it.
+# These figures come from leaving out forallx, github-terms, introduction-anthropology, introduction-business,
+# openstax-hs-physics, py4e-slides, python, swift-book, understanding-linear-algebra and vulkan.
 SLOPE, SHIFT = 0.76, -0.35
 THRESHOLD = -0.7  # Log-odds: a chance of a third, where F1 peaks on held-out works.
 CHAPTERS = 10  # Of each book, so that no one book's habits rule.
