@@ -17,7 +17,7 @@ from defextract.text.facts import FACTS
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("state", "storage", "exports", "cards", "page")
-_REASONS, _TELLING = 4, 0.3  # The most rules whose words are shown, and the least log-odds that one must add.
+_REASONS, _TELLING = 4, 0.2  # The most rules whose words are shown, and the least log-odds that one must add.
 
 
 def write_review_page(
@@ -61,14 +61,17 @@ def _shown(entry: Entry) -> dict[str, Any]:
         return {"why": [], "facts": [], "alternatives": others}
     explanation = entry.explain()
     helping = [part for part in explanation.contributions if isinstance(part.rule, Rule) and part.value > _TELLING]
+    text, term = explanation.sentence, range(*explanation.term_span or (0, 0))
     spans = [
-        span
+        (start, end)
         for part in helping
-        if any(s != explanation.term_span for s in part.spans)
-        for span in part.spans
-        if span[1] - span[0] < 60
+        for start, end in part.spans
+        if end - start < 60 and any(text[at] not in " ." for at in range(start, end) if at not in term)
     ][:_REASONS]
-    text, speaks = explanation.sentence, lambda at: any(start <= at < end for start, end in spans)
+
+    def speaks(at: int) -> bool:
+        return any(start <= at < end for start, end in spans)
+
     facts = [
         fact
         for part in helping
