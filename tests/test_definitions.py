@@ -30,6 +30,12 @@ def sites_in(text):
     return find_sites(analyse(plain_document(text), as_tagger()))
 
 
+def words_offered(term, text):
+    sites = sites_in(text)
+    _, options = sites.take(sites.keys == term).options()
+    return [Quotation(options.outline, span).words(*span) for span in map(tuple, options.spans.T.tolist())]
+
+
 def terms_matching(rule, text):
     sites = sites_in(text)
     return {sites.phrase(row) for row in make_matcher(Table.of_sites([sites])).rows(parse_rule(rule))}
@@ -111,9 +117,7 @@ def test_prices_and_glossary_lines_are_no_formulas():
     ],
 )
 def test_the_options_for_defining_words(text, words):
-    sites = sites_in(text)
-    _, options = sites.take(sites.keys == "upwelling").options()
-    assert words in [Quotation(options.outline, span).words(*span) for span in map(tuple, options.spans.T.tolist())]
+    assert words in words_offered("upwelling", text)
 
 
 @pytest.mark.parametrize(
@@ -127,9 +131,7 @@ def test_the_options_for_defining_words(text, words):
     ],
 )
 def test_words_that_are_never_offered(text, wrong):
-    sites = sites_in(text)
-    _, options = sites.take(sites.keys == "upwelling").options()
-    offered = [Quotation(options.outline, span).words(*span) for span in map(tuple, options.spans.T.tolist())]
+    offered = words_offered("upwelling", text)
     assert offered and wrong not in offered
 
 

@@ -69,8 +69,11 @@ def _spelling(outline: Outline) -> str:
 
 def _edges(outline: Outline, pattern: regex.Pattern[str], side: int) -> Flags:
     """Where its matches start, on side 0, or end, on side 1."""
-    matches = pattern.finditer(_spelling(outline), overlapped=True)
-    return outline.at([match.span()[side] for match in matches])
+
+    def find() -> Flags:
+        return outline.at([match.span()[side] for match in pattern.finditer(_spelling(outline), overlapped=True)])
+
+    return outline.kept((pattern, side), find)
 
 
 def _follow(roles: Roles, pattern: regex.Pattern[str]) -> Flags:

@@ -13,11 +13,11 @@ from defextract.text.sites import Sites
 def with_clean_starts(sites: Sites) -> Sites:
     terms, outline, (starts, ends) = sites.roles, sites.outline, (sites.wording.starts, sites.wording.ends)
     # "The fetch of [a wind is the distance ...]" needs its subject back.
-    is_qualified = (terms.interruptions[1] > 0) & (terms.ends <= starts) & (starts < terms.resumes)
+    lacks_subject = sites.wording.starts_in_qualifier() & (terms.resumes + 1 < ends)
     subjects = terms.starts - outline.after("Q")[terms.starts]
     subjects = subjects - outline.after("D")[subjects]
     # "[It is a ring ...]" and "[which is a ring ...]" need no link.
     link_lengths = outline.opens("B", "D") + 2 * (outline.says("it they which") & outline.opens("OW", "B", "D"))
     links = np.where((terms.ends <= starts) & (ends - starts > 4), link_lengths[starts], 0)
-    starts = np.where(is_qualified & (terms.resumes + 1 < ends), subjects, starts + links)
+    starts = np.where(lacks_subject, subjects, starts + links)
     return replace(sites, spans=np.array([starts, ends]))

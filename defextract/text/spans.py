@@ -55,7 +55,7 @@ def _repeat_headword(roles: Roles, owners: Places, starts: Places, ends: Places)
     outline, term_ends = roles.outline, roles.ends[owners]
     opens_with_term = (starts < term_ends) & (count_between(~outline.has("DQ"), starts, roles.starts[owners]) <= 0)
     is_verbless = count_between(outline.has(FINITE), starts, ends) == 0
-    is_glossed = outline.has("|:") | np.roll(outline.starts_of(_PAST_AN_ASIDE), -1)
+    is_glossed = outline.has("|:") | np.roll(_aside_limits(outline) < len(outline), -1)
     return opens_with_term & (is_glossed[term_ends] | (outline.has(",")[term_ends] & is_verbless))
 
 
@@ -73,11 +73,20 @@ def _are_whole(outline: Outline, starts: Places, ends: Places) -> Flags:
     """
     opened, closed = (count_between(outline.has(sign), starts, ends) for sign in "()")
     only_points = (ends - starts < _FEWEST_AFTER_A_POINTER) & outline.says("this these such")[starts]
-    limits = np.full(len(outline), len(outline))
-    for match in _PAST_AN_ASIDE.finditer(outline.letters, overlapped=True):
-        limits[match.start()] = match.end()
     hangs_on = outline.says("and but or") | outline.where(_is_clitic)
-    return (opened == closed) & ~only_points & ~hangs_on[starts] & (ends < limits[starts])
+    return (opened == closed) & ~only_points & ~hangs_on[starts] & (ends < _aside_limits(outline)[starts])
+
+
+def _aside_limits(outline: Outline) -> Places:
+    """Where an aside opens, the place just past the verb that follows it. Elsewhere, the outline's end."""
+
+    def find() -> Places:
+        limits = np.full(len(outline), len(outline))
+        for match in _PAST_AN_ASIDE.finditer(outline.letters, overlapped=True):
+            limits[match.start()] = match.end()
+        return limits
+
+    return outline.kept(_aside_limits, find)
 
 
 def _is_clitic(word: str) -> bool:

@@ -67,6 +67,10 @@ class Spans:
         others = self.between(~self.outline.has("BMvPRIDQW,(:") & ~self.outline.says("called termed"))
         return (self.ends <= self.roles.starts) & (others == 0)
 
+    def starts_in_qualifier(self) -> Flags:
+        terms = self.roles
+        return (self.starts >= terms.ends) & (self.starts < terms.resumes) & (terms.interruptions[1] > 0)
+
     def trails_off(self) -> Flags:
         after = self.outline.after
         return ((after("VvPGI", "D", "N") | after("VvPGI", "D", "JN", "N")) & self.outline.has("PW"))[self.ends]
@@ -124,7 +128,7 @@ WORDING_FACTS: dict[str, Fact[Spans]] = {
     "def-at-link": Fact("has its definition straight before a link like “is called”", Spans.reaches_naming),
     "def-in-phrase": Fact(
         "has a definition that starts within the phrase that qualifies it",
-        lambda s: (s.starts >= s.roles.ends) & (s.starts < s.roles.resumes) & (s.roles.interruptions[1] > 0),
+        Spans.starts_in_qualifier,
     ),
     "def-near": Fact("is at most three steps from its definition", lambda s: s.steps <= 3),
     "def-far": Fact("is over six steps from its definition", lambda s: s.steps > 6),
